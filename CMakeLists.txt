@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(clverify VERSION 0.1.0 DESCRIPTION "A formal verifier for OpenCL kernels and hosts" LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_TYPE Release CACHE STRING "")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which halves a clean build" ON)
+# Contraction would make interpreted floats depend on the compiler.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+
+include(CTest)
+include(cmake/Rooms.cmake)
+
+# A room may use only the rooms before it.
+clverify_add_rooms(support grammar ir smt semantics models frontend checker device report cli)
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

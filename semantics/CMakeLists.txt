@@ -1,0 +1,2 @@
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+target_sources(clverify_semantics PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)

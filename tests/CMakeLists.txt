@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+
+# tests/ROOM/*.cpp become the program ROOM_tests. They may use every room, so that they can start from source text.
+foreach(room IN LISTS CLVERIFY_ROOMS)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${room}/*.cpp)
+  if(sources)
+    add_executable(${room}_tests)
+    clverify_add_sources(${room}_tests ${CMAKE_CURRENT_SOURCE_DIR}/${room})
+    target_link_libraries(${room}_tests PRIVATE clverify_cli GTest::gmock GTest::gtest_main)
+    add_test(NAME ${room} COMMAND ${room}_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
+endforeach()
