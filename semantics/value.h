@@ -35,8 +35,8 @@ enum class Side : uint8_t { Host, Device };
 
 // Who last wrote a byte, and as what.
 struct Tag {
-  ir::Scalar type : 4 = ir::Scalar::I8;
-  Side side : 1 = Side::Host;
+  ir::Scalar type = ir::Scalar::I8;
+  Side side = Side::Host;
 
   bool operator==(const Tag&) const = default;
 };
