@@ -1,0 +1,72 @@
+// The OpenCL platform as one host sees it: its objects, and the commands that it has enqueued.
+//
+// A command takes effect as soon as nothing holds it back, which is one legal schedule. All others give the same
+// result unless two accesses are unordered, and that is reported as a `host-race`. So memory changes only inside
+// `call`.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "models/host/call.h"
+#include "models/opencl/driver.h"
+
+namespace clverify::models::opencl {
+
+struct State;
+
+// Bytes that the host program itself reads or writes, directly or through libc.
+struct HostAccess {
+  semantics::Value pointer;  // concrete, as the program has it: views are not followed
+  uint64_t size = 0;
+  bool writes = false;
+  SourceRange range;
+};
+
+// A copy goes its own way, with the copy of the host's memory that was made at the same time.
+class Runtime {
+ public:
+  // A profile is the output of `clinfo --json`. Throws InputError.
+  explicit Runtime(Driver& driver, const std::optional<std::filesystem::path>& device_profile = {});
+  Runtime(const Runtime& other);
+  Runtime(Runtime&& other) noexcept;
+  Runtime& operator=(Runtime other) noexcept;
+  ~Runtime();
+
+  // Whether a function without a definition belongs to the OpenCL API: `cl`, then a capital.
+  static bool provides(std::string_view name);
+
+  // Performs the call and returns its result. Throws Unsupported for an interop or vendor call.
+  // The results of a failed call carry a taint whose cause is `Failure`, and are otherwise ordinary values.
+  semantics::Value call(Call& call);
+
+  // A value with that taint has decided a branch.
+  void on_failure_tested(semantics::TaintId taint);
+
+  // A function that was given to Call::call_back starts, or has returned. They start in the order given.
+  void on_callback_entered();
+  void on_callback_returned();
+
+  // Accesses through other objects need not be announced. This is cheap, and changes only in the functions above.
+  bool watches(semantics::ObjectId object) const;
+
+  // What is wrong with an access, stray or not. If there is something, it replaces any `out-of-bounds` finding.
+  // A summarised loop may ask about all that it might touch, and then has to be stepped through if the answer is yes.
+  std::optional<Diagnostic> fault_of(const semantics::Memory& memory, const HostAccess& access) const;
+
+  // The same, for an access that is really made. Freeing an object writes all of it.
+  std::optional<Diagnostic> on_host_access(const semantics::Memory& memory, const HostAccess& access);
+
+  // Reports what only the end of the program shows: unhandled errors, leaks, commands that can never run. Call it once
+  // on each path, without releasing the variables of `main`. There is no status if the path was cut short, by `abort`,
+  // `end_program` or an exception; an unknown status counts as 0.
+  void finish(Call& call, std::optional<int> exit_status);
+
+ private:
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace clverify::models::opencl
