@@ -43,7 +43,8 @@ struct Tag {
 
 // Why a value cannot be trusted. It follows the value through arithmetic and memory.
 struct Taint {
-  enum class Cause : uint8_t { Unset, Mistyped };
+  // The results of a failed OpenCL call are no fault: they are followed to see whether the host tests them.
+  enum class Cause : uint8_t { Unset, Mistyped, Failure };
 
   Cause cause = Cause::Unset;
   std::string name;    // of the variable or buffer
