@@ -15,7 +15,11 @@ struct MathInfo {
 };
 
 // Knows the lane-wise functions of OpenCL C and <math.h>, "fneg", and "mul24" and "umul24" outside their range.
+// A second result is a function of its own: "frexp_exponent", "lgamma_sign", "remquo_quotient".
 std::optional<MathFunction> math_function_named(std::string_view name);
 const MathInfo& info_of(MathFunction function);
+
+// `width` is that of the first operand.
+uint64_t evaluate_math(MathFunction function, unsigned width, uint64_t a, uint64_t b, uint64_t c);
 
 }  // namespace clverify::ir
