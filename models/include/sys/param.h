@@ -1,0 +1,8 @@
+#ifndef _CLVERIFY_SYS_PARAM_H
+#define _CLVERIFY_SYS_PARAM_H
+#include <limits.h>
+#include <sys/types.h>
+#define MAXPATHLEN PATH_MAX
+#define MIN(a, b) (((a) < (b)) ? (a) : (b))
+#define MAX(a, b) (((a) > (b)) ? (a) : (b))
+#endif
