@@ -176,6 +176,8 @@ struct Sync {
   bool fences_global = false;
   bool fences_images = false;
   bool is_legacy = false;  // OpenCL 1.x: `mem_fence`, `atomic_inc`, ...
+  // A Collective that some may legally skip (shuffles, ballots). It is exact if all come, and unsupported otherwise.
+  bool may_diverge = false;
 };
 
 struct Flags {
@@ -184,6 +186,7 @@ struct Flags {
   bool is_copy : 1 = false;           // a Load or Store that is part of copying an aggregate, or padding
   bool is_reinterpreted : 1 = false;  // an access through a pointer that was cast, or through a union
   bool is_ghost : 1 = false;          // inside `__requires` or `__assume`: a Load is no access, and a Check is void
+  bool is_implicit : 1 = false;       // a WorkItem query that a sub-group or collective built-in makes for itself
 };
 
 struct Variable {
