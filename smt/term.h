@@ -98,9 +98,14 @@ class Terms {
   // Bounds that hold whatever the symbols are, within their own ranges.
   Range range(Term term) const;
   SignedRange signed_range(Term term) const;
+  uint64_t possible_ones(Term term) const;  // every other bit is always 0
 
   // Replaces the keys of `substitution` at once, and simplifies. It adds what it rebuilt, so reuse it across calls.
+  // Terms were simplified by their symbols' ranges, so the result means something only where each replacement lies
+  // in the range of its key.
   Term substitute(Term term, Substitution& substitution);
+
+  std::vector<Term> subterms(std::span<const Term> roots) const;  // each once, in ascending order
 
   // Calls `visit` once on each distinct subterm, operands first.
   void for_each_subterm(std::span<const Term> roots, const std::function<void(Term)>& visit) const;
