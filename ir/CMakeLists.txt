@@ -1,2 +1,1 @@
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-target_sources(clverify_ir PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+# The IR needs nothing beyond support/.

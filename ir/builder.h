@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <span>
 
@@ -36,6 +37,7 @@ class Builder {
   bool is_terminated() const;
 
   // Folds a pure operation on constants and simple identities; otherwise appends the instruction as it is.
+  // Constants are shared. They, parameters and allocations of constant size go to the entry block.
   ValueId emit(Instruction instruction);
   ValueId emit(Op op, Scalar type, std::initializer_list<ValueId> operands, uint64_t immediate = 0);
 
@@ -66,9 +68,13 @@ class Builder {
   void return_value(std::optional<ValueId> value);
 
  private:
+  ValueId append(Instruction instruction);
+  void terminate(Op op, std::initializer_list<ValueId> operands, std::initializer_list<BlockId> targets);
+
   Module& module_;
   Function& function_;
   BlockId block_ = 0;
+  std::map<std::pair<Scalar, uint64_t>, ValueId> constants_;
 };
 
 }  // namespace clverify::ir

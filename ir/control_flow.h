@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "ir/dominators.h"
 #include "ir/module.h"
 
 namespace clverify::ir {
@@ -26,6 +27,9 @@ struct ControlFlow {
   std::vector<Loop> loops;              // outer before inner
   std::vector<uint32_t> loop_of;        // the innermost loop of each block, or kNone
   bool is_reducible = true;             // if not, `loops` misses some cycles
+
+ private:
+  Dominators dominators_;
 };
 
 }  // namespace clverify::ir

@@ -4,6 +4,7 @@
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "ir/type.h"
 #include "support/source.h"
@@ -111,6 +112,8 @@ enum class Op : uint8_t {
 constexpr bool is_pure(Op op) { return op <= Op::Math; }
 constexpr bool is_terminator(Op op) { return op >= Op::Jump; }
 
+std::string_view name_of(Op op);  // as the IR prints it: "pointer_add"
+
 enum class Rounding : uint8_t { NearestEven, TowardZero, Up, Down };
 
 enum class WorkItemQuery : uint8_t {
@@ -208,6 +211,7 @@ struct Instruction {
   boost::container::small_vector<ValueId, 3> operands;
   SourceRange range;                   // of the expression: `tile[63 - lid]` for an access
   const Variable* variable = nullptr;  // the variable that holds this value, or that Allocate makes room for
+  const Type* allocated = nullptr;     // what an Allocate of constant size makes room for
 
   template <class Enum>
   Enum as() const {
