@@ -1,2 +1,1 @@
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-target_sources(clverify_semantics PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+# This room needs no library of its own.

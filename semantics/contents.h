@@ -46,7 +46,8 @@ class Contents {
  public:
   static constexpr uint64_t kPageBytes = 1024;
 
-  explicit Contents(Run background = Run::zeroes()) : base_(std::move(background)) {}
+  Contents() = default;  // all zero
+  explicit Contents(Run background) : base_(std::move(background)) {}
 
   // 1, 2, 4 or 8 bytes.
   Loaded load(Context& context, uint64_t offset, unsigned size) const;
@@ -78,6 +79,9 @@ class Contents {
   std::vector<uint64_t> pages_in(ByteRange range) const;
   const Run& run_at(uint64_t offset, uint64_t* end = nullptr) const;
   void for_each_run(ByteRange range, const std::function<void(ByteRange, const Run*)>& visit) const;
+  void set_run(ByteRange range, Run run);
+  void forget_stores(ByteRange range);
+  std::shared_ptr<Page>& page_slot(uint64_t number);
   Loaded load_mixed(Context& context, uint64_t offset, unsigned size) const;
 
   Run base_;                          // wherever `runs_` has nothing

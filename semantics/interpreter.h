@@ -18,7 +18,8 @@ struct Frame {
   uint32_t position = 0;         // in `code`; equal positions mean the same next instruction
   std::vector<Value> registers;  // by ValueId
   std::vector<ObjectId> allocations;
-  std::vector<Value> variadic;
+  std::vector<Value> variadic;  // a cursor is the frame's index times 2^32, plus an index here
+  bool answers_call = false;    // the frame below stands at the Call that made this one
 };
 
 struct Process {
@@ -91,10 +92,10 @@ class Interpreter {
 
   void set_breakpoint(const ir::Function& function, ir::BlockId block, bool is_set);
 
-  // Starts a call on top of the process's stack. Its result goes to the caller's Call, or to Process::result.
+  // Starts a call on top of the process's stack. Its result goes to Process::result.
   void call(Process& process, const ir::Function& function, std::span<const Value> arguments);
 
-  // Each instruction costs one unit of `fuel`. Throws OutOfTime, or Unsupported.
+  // Each instruction costs one unit of `fuel`, which is tested between blocks. Throws OutOfTime, or Unsupported.
   Stop run(Memory& memory, Process& process, int64_t& fuel);
 
   // Performs the instruction of a Shared stop. It may first need a value, and then does nothing.
@@ -131,7 +132,7 @@ const ir::Instruction& next_instruction(const Frame& frame);
 const ir::Instruction& next_instruction(const Process& process);
 Value operand(const Process& process, size_t index);  // of the next instruction
 
-// Makes an initialised object for each global, and after those one for each function. Returns their addresses.
+// Makes an initialised object for each global. Returns their addresses, and after those the functions'.
 std::vector<Value> allocate_globals(Context& context, Memory& memory, const ir::Module& module);
 
 }  // namespace clverify::semantics

@@ -35,10 +35,10 @@ struct Object {
   std::optional<uint64_t> size;  // a buffer of unknown length also has bytes before offset 0
   Contents contents;
   bool is_live = true;
+  bool is_recyclable = false;  // no pointer to it can outlive it
   bool is_readable = true;
   bool is_writable = true;
-  uint32_t function = ir::kNone;  // if this is the address of a function
-  uint32_t global = ir::kNone;    // if this is one of the module's globals
+  uint32_t global = ir::kNone;  // if this is one of the module's globals
 
   // A sub-buffer or a mapping has no bytes of its own.
   ObjectId view_of = kNoObject;
@@ -55,6 +55,9 @@ struct Object {
   std::string describe(uint64_t offset, uint64_t bytes) const;
 };
 
+// Functions have addresses but no objects: function `n` of a module is at the start of object kFirstFunction + n.
+inline constexpr ObjectId kFirstFunction = ObjectId{1} << 22;
+
 // Where a pointer's bytes really are, once views are followed.
 struct Location {
   ObjectId object = kNoObject;
@@ -67,7 +70,7 @@ class Memory {
 
   ObjectId add(Object object);
 
-  // Later accesses are out of bounds. Only stack objects are recycled, and only when very many are dead.
+  // Later accesses are out of bounds. The id may be recycled only if no pointer to the object can remain.
   void release(ObjectId id, bool may_recycle = false);
 
   size_t object_count() const { return objects_.size(); }

@@ -89,7 +89,13 @@ class Context {
   std::deque<Unknown> unknowns_;
 };
 
-// A pointer as the 64-bit number that memory and casts see, and back. Objects lie 2^40 bytes apart.
+// Objects lie 2^40 bytes apart.
+constexpr uint64_t address_of_object(ObjectId object) { return uint64_t{object} << 40; }
+constexpr ObjectId object_near(uint64_t address) {
+  return static_cast<ObjectId>((address + address_of_object(1) / 2) >> 40);
+}
+
+// A pointer as the 64-bit number that memory and casts see, and back.
 Value address_of(Context& context, Value pointer);
 Value pointer_at(Context& context, Value address);  // kNoObject if a symbolic address names no one object
 

@@ -16,6 +16,9 @@ std::string name_of(const ir::Module& module, const semantics::Process& process,
 // The process as it stands now, with the variables that its next instruction depends on.
 Actor describe_actor(const ir::Module& module, const semantics::Process& process, unsigned dimensions = 1);
 
+// ", with lid = 63, step = 2", or nothing.
+std::string with_variables(const Actor& actor);
+
 class FaultChecks final : public semantics::Observer {
  public:
   FaultChecks(const semantics::Context& context, const ir::Module& module, unsigned dimensions = 1)
