@@ -169,12 +169,9 @@ std::optional<Stop> Interpreter::Engine::perform(Memory& memory, Process& proces
       result = Value::of(uint64_t{process.stack.size() - 1} << 32);
       break;
     case Op::VaArg: {
-      const uint64_t depth = a.bits >> 32;
-      const uint64_t index = a.bits & UINT32_MAX;
-      if (a.is_symbolic || depth >= process.stack.size() || index >= process.stack[depth].variadic.size()) {
-        throw Unsupported(instruction.range.place(), "`va_arg` reads an argument that was not passed");
-      }
-      result = as_type(context, process.stack[depth].variadic[index], instruction.type);
+      const std::span<const Value> rest = variadic_arguments(process, a);
+      if (rest.empty()) throw Unsupported(instruction.range.place(), "`va_arg` reads an argument that was not passed");
+      result = as_type(context, rest.front(), instruction.type);
       break;
     }
     default:
@@ -193,6 +190,7 @@ std::optional<Stop> Interpreter::Engine::perform_pure(Process& process, const St
   for (size_t i = 0; i < operands.size(); ++i) operands[i] = frame.registers[step.operands[i]];
 
   if (op == Op::Select) {
+    if (has_cause(values[0], Taint::Cause::Failure)) announce_use(process, values[0], Use::Branch);
     // One value cannot stand for two objects, or be both set and unset.
     if (values[0].is_symbolic && (values[1].object != values[2].object || values[1].taint != values[2].taint)) {
       return Stop{Stop::Reason::NeedsValue, step.instruction, values[0].term(), step.operands[0]};
@@ -216,12 +214,12 @@ std::optional<Stop> Interpreter::Engine::perform_test(Process& process, const St
   const Value condition = frame.registers[step.operands[0]];
   if (instruction.op == Op::Assume) {
     if (condition.is_symbolic) return Stop{Stop::Reason::Assumes, &instruction, condition.term(), step.operands[0]};
-    if (condition.bits == 0 && condition.taint == 0) {
+    if (condition.bits == 0 && !context.is_unset(condition)) {
       return Stop{Stop::Reason::Assumes, &instruction, context.terms.truth(false), step.operands[0]};
     }
   } else if (!instruction.flags.is_ghost) {
     if (auto stop = need_concrete(process, {0}, Use::Branch)) return stop;
-    if (condition.bits == 0 && condition.taint == 0) {
+    if (condition.bits == 0 && !context.is_unset(condition)) {
       for (Observer* observer : owner_.observers) observer->on_failed_check(process, instruction);
     }
   }

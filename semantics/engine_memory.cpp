@@ -36,7 +36,7 @@ bool Interpreter::Engine::announce(const Memory& memory, const Process& process,
   if (!is_stray && (object.space == ir::Space::Private || object.space == ir::Space::Constant)) return true;
   const ir::Instruction& instruction = next_instruction(process);
   // An unset address was reported as such, and has no value that could be at fault.
-  if (instruction.flags.is_ghost || (is_stray && has_cause(pointer, Taint::Cause::Unset))) return !is_stray;
+  if (instruction.flags.is_ghost || (is_stray && context.is_unset(pointer))) return !is_stray;
   const Access access{process, instruction, memory, pointer, location, bytes, reads, writes, is_stray, stored};
   for (Observer* observer : owner_.observers) observer->on_access(access);
   return !is_stray;
@@ -96,7 +96,7 @@ void Interpreter::Engine::copy(Memory& memory, const Process& process, Value des
 
 void Interpreter::Engine::fill(Memory& memory, const Process& process, Value destination, Value byte, uint64_t bytes) {
   if (bytes == 0 || !announce(memory, process, destination, bytes, false, true)) return;
-  Run run = byte.taint != 0 ? Run::unset(byte.taint) : Run::zeroes();
+  Run run = context.is_unset(byte) ? Run::unset(byte.taint) : Run::zeroes();
   if (byte.bits != 0) run.pattern = std::make_shared<const std::string>(1, static_cast<char>(byte.bits));
   memory.fill(destination, bytes, std::move(run));
 }

@@ -81,6 +81,13 @@ const ir::Instruction& next_instruction(const Frame& frame) { return *frame.code
 
 const ir::Instruction& next_instruction(const Process& process) { return next_instruction(process.stack.back()); }
 
+std::span<const Value> variadic_arguments(const Process& process, Value cursor) {
+  const uint64_t depth = cursor.bits >> 32;
+  if (cursor.is_symbolic || depth >= process.stack.size()) return {};
+  const std::span<const Value> all = process.stack[depth].variadic;
+  return all.subspan(std::min<size_t>(cursor.bits & UINT32_MAX, all.size()));
+}
+
 Value operand(const Process& process, size_t index) {
   return process.stack.back().registers[next_instruction(process).operands[index]];
 }

@@ -132,6 +132,9 @@ const ir::Instruction& next_instruction(const Frame& frame);
 const ir::Instruction& next_instruction(const Process& process);
 Value operand(const Process& process, size_t index);  // of the next instruction
 
+// The variadic arguments from a `va_list` cursor on; none if the cursor is not valid.
+std::span<const Value> variadic_arguments(const Process& process, Value cursor);
+
 // Makes an initialised object for each global. Returns their addresses, and after those the functions'.
 std::vector<Value> allocate_globals(Context& context, Memory& memory, const ir::Module& module);
 

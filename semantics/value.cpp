@@ -17,11 +17,11 @@ bool decides_alone(ir::Operation operation, Value value) {
   return operation.op == Op::Or && value.bits == ir::mask_of(operation.width);
 }
 
-TaintId taint_of_result(ir::Operation operation, std::span<const Value> operands) {
+TaintId taint_of_result(const Context& context, ir::Operation operation, std::span<const Value> operands) {
   TaintId taint = 0;
   for (const Value& value : operands) {
     if (decides_alone(operation, value)) return 0;
-    if (taint == 0) taint = value.taint;
+    if (taint == 0 || context.is_unset(value)) taint = value.taint;
   }
   return taint;
 }
@@ -66,7 +66,7 @@ Value Context::apply(ir::Operation operation, std::span<const Value> operands) {
     for (size_t i = 0; i < operands.size(); ++i) bits[i] = operands[i].bits;
     result.bits = ir::evaluate(operation, bits[0], bits[1], bits[2]);
   }
-  result.taint = taint_of_result(operation, operands);
+  result.taint = taint_of_result(*this, operation, operands);
   return result;
 }
 
@@ -79,16 +79,16 @@ Value Context::select(unsigned width, Value condition, Value then, Value otherwi
   Value result = condition.bits != 0 ? then : otherwise;
   if (condition.is_symbolic && then != otherwise) {
     // A value that is unset on one side only is no sure fault, but it is no sure number either.
-    const bool both_tainted = then.taint != 0 && otherwise.taint != 0;
+    const bool both_unset = is_unset(then) && is_unset(otherwise);
     const auto arm = [&](Value value) {
-      return term_of(value.taint != 0 && !both_tainted ? approximation("unset", width) : value, width);
+      return term_of(is_unset(value) && !both_unset ? approximation("unset", width) : value, width);
     };
     const smt::Term first = arm(then);
     result = value_of(terms.select(condition.term(), first, arm(otherwise)));
     result.object = then.object;
-    result.taint = both_tainted ? then.taint : 0;
+    result.taint = both_unset ? then.taint : 0;
   }
-  if (condition.taint != 0) result.taint = condition.taint;
+  if (condition.taint != 0 && !is_unset(result)) result.taint = condition.taint;
   return result;
 }
 
@@ -97,8 +97,8 @@ TaintId Context::add_taint(Taint taint) {
   return static_cast<TaintId>(taints_.size());
 }
 
-UnknownId Context::add_unknown(std::string name, bool is_input) {
-  unknowns_.push_back({std::move(name), is_input});
+UnknownId Context::add_unknown(Unknown unknown) {
+  unknowns_.push_back(std::move(unknown));
   return static_cast<UnknownId>(unknowns_.size() - 1);
 }
 

@@ -77,10 +77,14 @@ class Context {
   Value binary(ir::Op op, unsigned width, Value a, Value b);
   Value select(unsigned width, Value condition, Value then, Value otherwise);
 
+  // Whether the value's bits mean nothing.
+  bool is_unset(Value value) const { return value.taint != 0 && taint(value.taint).cause == Taint::Cause::Unset; }
+
   TaintId add_taint(Taint taint);
   const Taint& taint(TaintId id) const { return taints_[id - 1]; }
 
-  UnknownId add_unknown(std::string name, bool is_input);
+  UnknownId add_unknown(Unknown unknown);
+  UnknownId add_unknown(std::string name, bool is_input) { return add_unknown({std::move(name), is_input}); }
   const Unknown& unknown(UnknownId id) const { return unknowns_[id]; }
   smt::Term read_unknown(UnknownId id, unsigned bytes, smt::Term offset);
 

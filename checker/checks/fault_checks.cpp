@@ -191,6 +191,7 @@ void FaultChecks::on_tainted_use(const semantics::Process& process, const ir::In
       finding.diagnostic.labels.push_back({cause.origin.place(), "it starts unset here"});
     return;
   }
+  if (cause.cause != semantics::Taint::Cause::Mistyped) return;
   if (use == semantics::Use::Argument || !is_new(user, Kind::TypeMismatch)) return;
   const std::string_view writer = cause.written_as.side == semantics::Side::Host ? "the host" : "a kernel";
   const semantics::Frame& frame = process.stack.back();
