@@ -23,6 +23,11 @@ NumberKind number_kind(ir::Scalar type) {
   }
 }
 
+// In a buffer of unknown length, bytes may lead up to offset 0 from below, which no ByteRange can say.
+bool wraps(Value pointer, uint64_t bytes) { return pointer.bits + bytes < pointer.bits; }
+
+Value advanced(Value pointer, uint64_t bytes) { return Value::pointer(pointer.object, pointer.bits + bytes); }
+
 bool is_shared(ir::Space space) { return space == ir::Space::Global || space == ir::Space::Local; }
 
 }  // namespace
@@ -87,7 +92,14 @@ void Interpreter::Engine::copy(Memory& memory, const Process& process, Value des
   if (bytes == 0) return;
   const bool can_read = announce(memory, process, source, bytes, true, false);
   if (!announce(memory, process, destination, bytes, false, true)) return;
-  if (can_read) {
+  if (can_read && (wraps(source, bytes) || wraps(destination, bytes))) {
+    const Memory before = memory;
+    for (uint64_t i = 0; i < bytes; ++i) {
+      context.deadline.enforce();
+      const Loaded byte = before.load(context, advanced(source, i), ir::Scalar::I8);
+      memory.store(context, advanced(destination, i), ir::Scalar::I8, byte.value, byte.tag);
+    }
+  } else if (can_read) {
     memory.copy(destination, source, bytes);
   } else {
     memory.fill(destination, bytes, Run::unknown(context.add_unknown("a stray read", false)));
@@ -96,6 +108,10 @@ void Interpreter::Engine::copy(Memory& memory, const Process& process, Value des
 
 void Interpreter::Engine::fill(Memory& memory, const Process& process, Value destination, Value byte, uint64_t bytes) {
   if (bytes == 0 || !announce(memory, process, destination, bytes, false, true)) return;
+  for (; wraps(destination, bytes); destination = advanced(destination, 1), --bytes) {
+    context.deadline.enforce();
+    memory.store(context, destination, ir::Scalar::I8, byte, {});
+  }
   Run run = context.is_unset(byte) ? Run::unset(byte.taint) : Run::zeroes();
   if (byte.bits != 0) run.pattern = std::make_shared<const std::string>(1, static_cast<char>(byte.bits));
   memory.fill(destination, bytes, std::move(run));

@@ -105,22 +105,13 @@ void Memory::copy(Value destination, Value source, uint64_t bytes) {
   const Location to = locate(destination);
   const Location from = locate(source);
   Contents& target = edit(to.object).contents;
-  const Contents& origin = (*this)[from.object].contents;
-  // Ranges that reach offset 0 from below wrap, and are cut there. The byte at -1 has no range, and is left alone.
-  for (uint64_t done = 0; done < bytes;) {
-    const uint64_t count = std::min({bytes - done, ~(from.offset + done), ~(to.offset + done)});
-    target.copy_from(origin, {from.offset + done, from.offset + done + count}, to.offset + done);
-    done += std::max<uint64_t>(count, 1);
-  }
+  target.copy_from((*this)[from.object].contents, {from.offset, from.offset + bytes}, to.offset);
 }
 
 void Memory::fill(Value destination, uint64_t bytes, Run run) {
   const Location to = locate(destination);
   run.shift -= to.offset;
-  Contents& contents = edit(to.object).contents;
-  const uint64_t end = to.offset + bytes;
-  if (end < to.offset) contents.fill({to.offset, UINT64_MAX}, run);
-  contents.fill({end < to.offset ? 0 : to.offset, end}, std::move(run));
+  edit(to.object).contents.fill({to.offset, to.offset + bytes}, std::move(run));
 }
 
 }  // namespace clverify::semantics

@@ -10,3 +10,12 @@ foreach(room IN LISTS CLVERIFY_ROOMS)
     add_test(NAME ${room} COMMAND ${room}_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endforeach()
+
+find_package(Python3 REQUIRED)
+file(GLOB suites LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS cases/*)
+list(FILTER suites EXCLUDE REGEX "\\.md$")
+foreach(suite IN LISTS suites)
+  add_test(NAME ${suite}
+           COMMAND Python3::Interpreter accept.py --clverify ${PROJECT_BINARY_DIR}/clverify --timeout 60 ${suite}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()
