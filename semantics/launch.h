@@ -67,6 +67,9 @@ struct Launch {
   std::vector<Value> globals;                 // the address of each of the module's globals
   std::vector<smt::Term> facts;               // what is known of symbolic arguments and contents
 
+  // For a family of launches with one local size: the number of groups, as an I64, where `range` leaves it open.
+  std::array<std::optional<Value>, 3> group_counts;
+
   // Any sizes and scalars, and distinct buffers of unknown length with arbitrary contents.
   static Launch open(Context& context, std::shared_ptr<const ir::Module> module,
                      std::shared_ptr<const ir::Function> kernel);

@@ -18,4 +18,7 @@ struct LaunchResult {
 LaunchResult check_launch(semantics::Context& context, const semantics::Launch& launch, const Settings& settings,
                           bool wants_footprints = false);
 
+// The prover alone, briefly, with footprints. Nothing is run or inferred, so what it cannot prove is undecided.
+LaunchResult prove_launch(semantics::Context& context, const semantics::Launch& launch, const Settings& settings);
+
 }  // namespace clverify::checker
