@@ -1,2 +1,7 @@
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-target_sources(clverify_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+file(CONFIGURE OUTPUT version.h CONTENT [[
+#pragma once
+
+namespace clverify::report {
+inline constexpr const char* kVersion = "@PROJECT_VERSION@";
+}
+]] @ONLY)

@@ -1,0 +1,17 @@
+#include "cli/command.h"
+#include "cli/manual.h"
+#include "cli/show.h"
+#include "cli/verify.h"
+
+namespace clverify::cli {
+
+std::vector<Command> all_commands() {
+  return {
+      verify_command(),
+      show_command(),
+      manual_command(),
+      completions_command(),
+  };
+}
+
+}  // namespace clverify::cli

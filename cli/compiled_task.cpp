@@ -1,0 +1,144 @@
+#include "cli/compiled_task.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checker/explorer/explorer.h"
+#include "checker/host/check_host.h"
+#include "checker/kernel/check_launch.h"
+#include "cli/cache.h"
+#include "cli/launch_request.h"
+#include "frontend/frontend.h"
+#include "ir/passes.h"
+#include "support/error.h"
+
+namespace clverify::cli {
+namespace {
+
+// Runs `work`, and records in `outcome` what stopped it. True if that was the input, which no rerun would change.
+template <class Work>
+bool is_stopped_by_input(checker::Outcome& outcome, const Work& work) {
+  const auto label_of = [&](const LocatedError& error) {
+    return Label{error.place().file.empty() ? outcome.place : error.place(), error.what()};
+  };
+  try {
+    work();
+  } catch (const InputError& error) {
+    outcome.errors.push_back(label_of(error));
+    return true;
+  } catch (const Unsupported& error) {
+    outcome.obstacles.push_back(label_of(error));
+    return true;
+  } catch (const OutOfTime&) {
+    outcome.obstacles.push_back({outcome.place, kOutOfTimeText});
+  } catch (const std::bad_alloc&) {
+    outcome.obstacles.push_back({outcome.place, "the memory limit was reached; raise it with `--memory-limit`"});
+  } catch (const std::exception& error) {
+    outcome.obstacles.push_back({outcome.place, fmt::format("a bug in clverify stopped the check: {}", error.what())});
+  }
+  return false;
+}
+
+ir::Language language_of(const Task& task) {
+  if (task.input == Task::Input::Kernels) return ir::Language::OpenClC;
+  if (task.input == Task::Input::Concurrent) return ir::Language::Cvl;
+  return task.is_cpp ? ir::Language::CStyleCpp : ir::Language::C;
+}
+
+ir::Origin origin_of(const Task& task, const Target& target) {
+  ir::Origin origin;
+  for (const std::string& source : task.sources) origin.units.push_back(SourceFile::read(source));
+  for (const std::string& define : target.defines) origin.options.push_back("-D" + define);
+  for (const std::string& folder : target.includes) origin.options.push_back("-I" + folder);
+  if (task.input == Task::Input::Kernels && !target.cl_std.empty())
+    origin.options.push_back("-cl-std=" + target.cl_std);
+  if (task.is_cpp) origin.options.insert(origin.options.end(), {"-x", "c++"});
+  return origin;
+}
+
+bool is_decided(const checker::Outcome& outcome) {
+  return outcome.obstacles.empty() && std::none_of(outcome.checks.begin(), outcome.checks.end(), [](const auto& check) {
+           return check.second == checker::Status::Undecided;
+         });
+}
+
+}  // namespace
+
+CompiledTask::CompiledTask(const Task& task, const Deadline& deadline)
+    : task_(task), target_(target_of(task.settings)) {
+  checker::Outcome& compilation = plan_.compilation;
+  compilation.place = {task.sources.front()};
+  is_stopped_by_input(compilation, [&] { compile(deadline); });
+  if (compilation.verdict() != checker::Verdict::Verified || task.is_syntax_only) plan_.subjects.clear();
+}
+
+void CompiledTask::compile(const Deadline& deadline) {
+  const std::string& file = task_.sources.front();
+  if (task_.input == Task::Input::Trace) {
+    if (task_.is_syntax_only)
+      throw InputError({file}, "`--syntax-only` needs source files, and this is taken for a trace");
+    plan_.subjects.push_back({.subject = "the recorded program", .place = {file}});
+    return;
+  }
+  module_ = frontend::compile(language_of(task_), origin_of(task_, target_), deadline);
+  plan_.compilation.warnings = module_->warnings;
+  if (task_.input == Task::Input::Kernels) {
+    choose_kernels();
+  } else {
+    const ir::Function* main = module_->find_function("main");
+    plan_.subjects.push_back({.subject = task_.input == Task::Input::Host ? "the host program" : "the program",
+                              .place = main != nullptr ? main->range.place() : Place{file}});
+  }
+  // A host's verdict also depends on the files that it opens.
+  if (task_.input != Task::Input::Host) plan_.dependencies = dependencies_of(module_->origin, target_.includes);
+}
+
+void CompiledTask::choose_kernels() {
+  std::vector<std::string> names;
+  for (const ir::Function& function : module_->functions) {
+    if (!function.is_kernel || !function.is_defined()) continue;
+    names.push_back(function.name);
+    const bool is_skipped = std::count(task_.skipped_kernels.begin(), task_.skipped_kernels.end(), function.name) != 0;
+    if (is_skipped || (!target_.kernel.empty() && function.name != target_.kernel)) continue;
+    kernels_.push_back(&function);
+    plan_.subjects.push_back({.subject = fmt::format("kernel `{}`", function.name), .place = function.range.place()});
+  }
+  if (!kernels_.empty()) {
+    check_parameter_names(target_.launch, kernels_);
+  } else if (!target_.kernel.empty() && !names.empty()) {
+    throw InputError(plan_.compilation.place, fmt::format("there is no kernel `{}`; the kernels are: {}",
+                                                          target_.kernel, fmt::join(names, ", ")));
+  } else if (names.empty() && (!target_.kernel.empty() || !target_.launch.is_empty())) {
+    throw InputError(plan_.compilation.place, "this file has no kernel to launch");
+  }
+}
+
+checker::Outcome CompiledTask::run_checker(size_t subject, const Deadline& deadline) const {
+  semantics::Context context(deadline);
+  if (task_.input == Task::Input::Concurrent) {
+    return checker::check_concurrent_program(context, module_, target_.settings);
+  }
+  if (task_.input == Task::Input::Kernels) {
+    auto kernel = std::make_shared<const ir::Function>(ir::flatten(*module_, *kernels_[subject], deadline));
+    semantics::Launch launch = semantics::Launch::open(context, module_, std::move(kernel));
+    apply_request(target_, launch);
+    return checker::check_launch(context, launch, target_.settings).outcome;
+  }
+  checker::HostInputs inputs{{task_.kernel_files.begin(), task_.kernel_files.end()}, task_.host_arguments};
+  if (!target_.device_profile.empty()) inputs.device_profile = target_.device_profile;
+  if (task_.input == Task::Input::Host) return checker::check_host(context, module_, inputs, target_.settings);
+  return checker::check_trace(context, task_.sources.front(), inputs, target_.settings);
+}
+
+Answer CompiledTask::check(size_t subject, const Deadline& deadline) const {
+  Answer answer{plan_.subjects[subject]};
+  const bool is_input_at_fault =
+      is_stopped_by_input(answer.outcome, [&] { answer.outcome = run_checker(subject, deadline); });
+  answer.outcome.subject = plan_.subjects[subject].subject;
+  answer.outcome.place = plan_.subjects[subject].place;
+  answer.is_final = is_input_at_fault || (is_decided(answer.outcome) && !deadline.passed());
+  return answer;
+}
+
+}  // namespace clverify::cli

@@ -1,0 +1,188 @@
+#include "cli/verify.h"
+
+#include <fmt/core.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <memory>
+
+#include "checker/outcome/json.h"
+#include "cli/files.h"
+#include "cli/inputs.h"
+#include "cli/output.h"
+#include "cli/progress_line.h"
+#include "cli/scheduler.h"
+#include "report/baseline.h"
+#include "report/suppressions.h"
+#include "support/error.h"
+
+namespace clverify::cli {
+namespace {
+
+constexpr double kMaxTimeoutSeconds = 1e9;
+constexpr uint64_t kMaxJobs = 512;
+
+// The address sanitizer reserves terabytes, which a limit would count.
+#ifdef __SANITIZE_ADDRESS__
+constexpr uint64_t kDefaultMemoryBytes = 0;
+#else
+constexpr uint64_t kDefaultMemoryBytes = uint64_t{4} << 30;
+#endif
+
+size_t usable_processors() {
+  cpu_set_t set;
+  return sched_getaffinity(0, sizeof set, &set) == 0 ? static_cast<size_t>(CPU_COUNT(&set)) : 1;
+}
+
+struct VerifyOptions {
+  InputOptions input;
+  Limits limits{.jobs = usable_processors(), .memory_bytes = kDefaultMemoryBytes};
+  uint64_t shard = 1;
+  uint64_t shards = 1;
+  std::string cache_folder = Cache::default_folder();
+  bool ignores_cache = false;
+  std::string format = "text";
+  std::string colour = "auto";
+  report::TextStyle style;
+  std::string witness_folder;
+  std::string baseline;
+  std::string new_baseline;
+  bool allows_inconclusive = false;
+};
+
+Seconds parse_seconds(const std::string& text) {
+  char* end = nullptr;
+  const double seconds = std::strtod(text.c_str(), &end);
+  if (*end == '\0' && seconds > 0) return Seconds(std::min(seconds, kMaxTimeoutSeconds));
+  throw std::invalid_argument(fmt::format("`{}` is not a positive number of seconds", text));
+}
+
+void set_shard(VerifyOptions& options, const std::string& text) {
+  const size_t slash = text.find('/');
+  if (slash == std::string::npos) throw std::invalid_argument(fmt::format("`{}` is not of the form I/N", text));
+  options.shards = parse_count(text.substr(slash + 1), 1);
+  options.shard = parse_count(text.substr(0, slash), 1, options.shards);
+}
+
+std::vector<Option> run_options(VerifyOptions& options) {
+  const auto set = [](bool& flag) { return [&flag](const std::string& /*value*/) { flag = true; }; };
+  const auto store = [](std::string& field) { return [&field](const std::string& value) { field = value; }; };
+  Limits& limits = options.limits;
+  return {
+      {"--syntax-only", "", "Stop after type checking and lowering", set(options.input.is_syntax_only)},
+      {"--format", "text|json|sarif|html", "The form of the report", store(options.format)},
+      {"--color", "auto|always|never", "Colour the text report", store(options.colour)},
+      {"-v,--verbose", "", "List what was proved, assumed and suppressed for every kernel",
+       set(options.style.is_verbose)},
+      {"--trace", "", "List the steps that lead to each finding", set(options.style.shows_schedules)},
+      {"--witness-dir", "DIR", "Save a witness file for each finding", store(options.witness_folder)},
+      {"--allow-inconclusive", "", "Exit with 0 instead of 3", set(options.allows_inconclusive)},
+      {"--baseline", "FILE", "Suppress the findings that this file lists", store(options.baseline)},
+      {"--write-baseline", "FILE", "Record this run's findings as accepted", store(options.new_baseline)},
+      {"--timeout", "SECONDS", "The time for the whole run; without it, 30 s for each kernel or program",
+       [&limits](const std::string& value) { limits.time = parse_seconds(value); }},
+      {"--memory-limit", "MIB", "The memory for each job; 4096 by default, 0 for no limit",
+       [&limits](const std::string& value) { limits.memory_bytes = parse_count(value, 0, UINT32_MAX) << 20U; }},
+      {"-j,--jobs", "N", "How many checks run at once; one for each processor by default",
+       [&limits](const std::string& value) { limits.jobs = parse_count(value, 1, kMaxJobs); }},
+      {"--shard", "I/N", "Check only the Ith of N parts of the input",
+       [&options](const std::string& value) { set_shard(options, value); }},
+      {"--no-cache", "", "Neither use nor store earlier results", set(options.ignores_cache)},
+      {"--cache-dir", "DIR", "Where results are stored; ~/.cache/clverify by default", store(options.cache_folder)},
+  };
+}
+
+std::vector<Task> shard_of(std::vector<Task> tasks, const VerifyOptions& options) {
+  std::vector<Task> kept;
+  for (size_t index = 0; index < tasks.size(); ++index) {
+    if (index % options.shards == options.shard - 1) kept.push_back(std::move(tasks[index]));
+  }
+  return kept;
+}
+
+report::Report check_all(const std::vector<Task>& tasks, const VerifyOptions& options) {
+  Cache cache(options.ignores_cache ? "" : options.cache_folder);
+  ProgressLine progress(tasks.size());
+  std::vector<TaskResult> results = run_tasks(
+      tasks, options.limits, cache, [&](size_t done, const Task& task) { progress.show(done, task.sources.front()); });
+  report::Report report;
+  report.is_syntax_only = options.input.is_syntax_only;
+  for (size_t index = 0; index < tasks.size(); ++index) {
+    checker::Outcome& compilation = results[index].plan.value().compilation;
+    if (compilation.verdict() == checker::Verdict::Verified) {
+      report.add_warnings(compilation.warnings);
+      report.files += tasks[index].sources.size();
+    } else {
+      report.add(std::move(compilation));
+    }
+    for (std::optional<Answer>& answer : results[index].answers) report.add(std::move(answer.value().outcome));
+  }
+  return report;
+}
+
+// "out/reverse-1.json", after the kernel, or else the file.
+void save_witnesses(report::Report& report, const std::filesystem::path& folder) {
+  std::map<std::string, size_t> counts;
+  for (report::Entry& entry : report.entries) {
+    if (entry.suppression) continue;
+    const auto& launch = entry.finding.witness.launch;
+    const std::filesystem::path name =
+        launch ? launch->kernel : report.subjects[entry.subjects.front()].outcome.place.file;
+    const std::string stem = name.stem().string().substr(0, 200);
+    const std::filesystem::path path = folder / fmt::format("{}-{}.json", stem, ++counts[stem]);
+    write_atomically(path, checker::witness_file_text(entry.finding));
+    entry.witness_path = path.string();
+  }
+}
+
+std::optional<report::Baseline> baseline_of(const VerifyOptions& options, const Inputs& inputs) {
+  if (!options.new_baseline.empty() && !std::filesystem::exists(options.new_baseline)) {
+    return report::Baseline(options.new_baseline);
+  }
+  for (const std::string& path : {options.new_baseline, options.baseline, inputs.baseline}) {
+    if (!path.empty()) return report::Baseline::read(path);
+  }
+  return std::nullopt;
+}
+
+int exit_status(checker::Verdict verdict, bool allows_inconclusive) {
+  if (verdict == checker::Verdict::Inconclusive) return allows_inconclusive ? 0 : kExitInconclusive;
+  return verdict == checker::Verdict::Error ? kExitError : verdict == checker::Verdict::Defect ? kExitDefect : 0;
+}
+
+int verify(VerifyOptions& options, const Operands& operands) {
+  Inputs inputs = gather_inputs(options.input, operands);
+  std::optional<report::Baseline> baseline = baseline_of(options, inputs);
+  report::Report report = check_all(shard_of(std::move(inputs.tasks), options), options);
+  report::suppress_by_comments(report);
+  try {
+    if (baseline && !options.new_baseline.empty()) {
+      baseline->update(report);
+      write_atomically(options.new_baseline, baseline->text());
+    }
+    if (baseline) baseline->suppress(report);
+    if (!options.witness_folder.empty()) save_witnesses(report, options.witness_folder);
+  } catch (const InputError& error) {
+    report.add_error({error.place(), error.what()});
+  }
+  report.settle();
+  options.style.has_colour = options.colour == "always" || (options.colour == "auto" && wants_colour(STDOUT_FILENO));
+  print_report(report, options.format, options.style);
+  return exit_status(report.verdict(), options.allows_inconclusive || inputs.allows_inconclusive);
+}
+
+}  // namespace
+
+Command verify_command() {
+  const auto options = std::make_shared<VerifyOptions>();
+  Command command{
+      "", "PATH... [-- HOST_ARGS...]",
+      "Prove OpenCL kernels and hosts free of races, barrier divergence and deadlocks, or show a failing run.",
+      input_options(options->input), [options](const Operands& operands) { return verify(*options, operands); }};
+  for (Option& option : run_options(*options)) command.options.push_back(std::move(option));
+  return command;
+}
+
+}  // namespace clverify::cli
