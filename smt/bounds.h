@@ -33,6 +33,9 @@ inline Interval interval_of(const Terms& terms, Term term, bool is_signed) {
 }
 
 constexpr bool is_float_operation(ir::Op op) { return op >= ir::Op::FAdd && op <= ir::Op::Math; }
+constexpr bool is_unknown_function(const Node& node) {
+  return node.kind == NodeKind::Symbol || (node.kind == NodeKind::Operation && is_float_operation(node.operation.op));
+}
 constexpr bool is_ordering(ir::Op op) { return op >= ir::Op::ULt && op <= ir::Op::SLe; }
 constexpr bool is_signed_ordering(ir::Op op) { return op == ir::Op::SLt || op == ir::Op::SLe; }
 constexpr bool is_strict_ordering(ir::Op op) { return op == ir::Op::ULt || op == ir::Op::SLt; }

@@ -38,14 +38,23 @@ void Circuit::compute(Gate operation) {
   set(operation, ir::evaluate(node(operation).operation, input(0), input(1), input(2)));
 }
 
+uint64_t Circuit::look_up(const Terms& terms, const Model& model, Gate symbol) const {
+  if (const auto table = model.values.find(node(symbol).symbol); table != model.values.end()) {
+    if (const auto entry = table->second.find(arguments(symbol)); entry != table->second.end()) return entry->second;
+  }
+  return terms.info(node(symbol).symbol).range.low;
+}
+
 void Circuit::run(const Terms& terms, const Model& model) {
-  run([&](Gate gate) {
-    const Symbol symbol = node(gate).symbol;
-    if (const auto table = model.values.find(symbol); table != model.values.end()) {
-      if (const auto entry = table->second.find(arguments(gate)); entry != table->second.end()) return entry->second;
-    }
-    return terms.info(symbol).range.low;
-  });
+  run([&](Gate gate) { return look_up(terms, model, gate); });
+}
+
+Model Circuit::model() const {
+  Model found;
+  for (Gate gate = 0; gate < size(); ++gate) {
+    if (node(gate).kind == NodeKind::Symbol) found.values[node(gate).symbol].try_emplace(arguments(gate), value(gate));
+  }
+  return found;
 }
 
 uint64_t Model::evaluate(const Terms& terms, Term term) const {

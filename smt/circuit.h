@@ -29,6 +29,7 @@ class Circuit {
   uint64_t value(Gate gate) const { return values_[gate]; }
   std::vector<uint64_t> arguments(Gate gate) const;  // the values of its operands
   bool are_roots_true() const;
+  Model model() const;  // of the symbols' present values
 
   void set(Gate gate, uint64_t bits) { values_[gate] = bits; }
   void compute(Gate operation);
@@ -42,6 +43,7 @@ class Circuit {
     }
   }
   void run(const Terms& terms, const Model& model);
+  uint64_t look_up(const Terms& terms, const Model& model, Gate symbol) const;
 
  private:
   struct Wiring {

@@ -1,0 +1,192 @@
+// Reasoning about products.
+//
+// Two work-items' indices differ by `(y - z) * w + (a - b)`. If y equals z the product is gone, and otherwise it is at
+// least w in size, which `a - b` cannot make up for if both are below w. That is a cofactor split. Scalings supply
+// the bounds that it needs: `y < h` and `w >= 0` give `y * w + w <= h * w`. When neither helps, giving a factor a
+// value makes its products linear.
+#include <map>
+
+#include "smt/integer/lemmas.h"
+
+namespace clverify::smt {
+namespace {
+
+constexpr size_t kMaxScalingsAtOnce = 12;
+
+// `polynomial >= 0`
+struct NonNegative {
+  Polynomial polynomial;
+  Reasons reasons = 0;
+};
+
+// The ways to write the system's products as a factor times the rest.
+class ProductTable {
+ public:
+  explicit ProductTable(const System& system) {
+    Problem& problem = system.problem();
+    for (const Variable product : std::vector(problem.products())) {
+      if (!system.domain(product).is_constrained) continue;
+      for (const Variable factor : problem.info(product).factors) {
+        const Variable rest = problem.without_factor(product, factor).value_or(Polynomial()).summands.front().variable;
+        partners_[factor].push_back(rest);
+        partners_[rest].push_back(factor);
+      }
+    }
+  }
+
+  std::vector<NonNegative> inequalities(const System& system) const {
+    std::vector<NonNegative> found;
+    const auto collect = [&](const Polynomial& form, Interval allowed, Reasons reasons) {
+      if (allowed.has_low()) found.push_back({form - allowed.low, reasons});
+      if (allowed.has_high()) found.push_back({form * -1 + allowed.high, reasons});
+    };
+    for (const auto& [variable, partners] : partners_) {
+      collect(Polynomial::of(variable), system.domain(variable).values, system.domain(variable).reasons);
+    }
+    for (const System::Row& row : system.rows()) {
+      if (std::all_of(row.form.summands.begin(), row.form.summands.end(),
+                      [this](const Summand& summand) { return partners_.contains(summand.variable); })) {
+        collect(row.form, row.allowed, row.reasons);
+      }
+    }
+    return found;
+  }
+
+  bool can_multiply(const Polynomial& a, const Polynomial& b) const {
+    for (const Summand& left : a.summands) {
+      const std::vector<Variable>& partners = partners_.at(left.variable);
+      for (const Summand& right : b.summands) {
+        if (std::find(partners.begin(), partners.end(), right.variable) == partners.end()) return false;
+      }
+    }
+    return true;
+  }
+
+ private:
+  std::map<Variable, std::vector<Variable>> partners_;
+};
+
+unsigned size_in_bits(const Polynomial& polynomial) {
+  unsigned bits = bit_length(polynomial.constant);
+  for (const Summand& summand : polynomial.summands) bits = std::max(bits, bit_length(summand.factor));
+  return bits;
+}
+
+struct Cofactor {
+  Variable factor = 0;
+  Polynomial polynomial;
+  std::pair<bool, size_t> merit;  // whether it is a difference, and its length
+};
+
+// The best way to write `polynomial` as `factor * cofactor + ...` that has not been tried.
+void improve_cofactor(const System& system, const Polynomial& polynomial, const Attempts& attempts,
+                      std::optional<Cofactor>& best) {
+  Problem& problem = system.problem();
+  std::vector<Variable> factors;
+  for (const Summand& summand : polynomial.summands) {
+    for (const Variable factor : problem.info(summand.variable).factors) {
+      if (std::find(factors.begin(), factors.end(), factor) == factors.end()) factors.push_back(factor);
+    }
+  }
+  for (const Variable factor : factors) {
+    Cofactor candidate{factor};
+    for (const Summand& summand : polynomial.summands) {
+      if (const std::optional<Polynomial> rest = problem.without_factor(summand.variable, factor)) {
+        candidate.polynomial.add(*rest, summand.factor);
+      }
+    }
+    const auto& summands = candidate.polynomial.summands;
+    candidate.merit = {std::any_of(summands.begin(), summands.end(),
+                                   [&](const Summand& x) { return (x.factor < 0) != (summands.front().factor < 0); }),
+                       summands.size()};
+    if (best && candidate.merit <= best->merit) continue;
+    Integer common = candidate.polynomial.constant;
+    for (const Summand& summand : summands) common = gcd(common, summand.factor);
+    if (summands.front().factor < 0) common = -common;
+    for (Summand& summand : candidate.polynomial.summands) summand.factor /= common;
+    candidate.polynomial.constant /= common;
+    Reasons unused = 0;
+    const auto& tried = attempts.cofactors;
+    if (system.bounds(candidate.polynomial, unused).contains(0) &&
+        std::find(tried.begin(), tried.end(), candidate.polynomial) == tried.end()) {
+      best = std::move(candidate);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Fact> broken_scalings(const System& system, const Point& point) {
+  const ProductTable table(system);
+  const std::vector<NonNegative> known = table.inequalities(system);
+  std::vector<std::pair<unsigned, Fact>> broken;
+  system.work().spend(static_cast<int64_t>(known.size() * known.size() / 64));
+  for (size_t i = 0; i < known.size(); ++i) {
+    for (size_t j = i; j < known.size(); ++j) {
+      const unsigned bits = size_in_bits(known[i].polynomial) + size_in_bits(known[j].polynomial);
+      if (bits > 70 || !table.can_multiply(known[i].polynomial, known[j].polynomial)) continue;
+      system.work().spend();
+      Polynomial product = system.problem().multiply(known[i].polynomial, known[j].polynomial);
+      if (point.value(product) >= 0) continue;
+      const Formula holds = system.problem().within(std::move(product), Interval::at_least(0));
+      broken.push_back({bits, {holds, known[i].reasons | known[j].reasons}});
+    }
+  }
+  std::stable_sort(broken.begin(), broken.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::vector<Fact> simplest;
+  for (size_t i = 0; i < std::min(broken.size(), kMaxScalingsAtOnce); ++i) simplest.push_back(broken[i].second);
+  return simplest;
+}
+
+std::optional<Fact> cofactor_split(const System& system, bool is_thorough, Attempts& attempts) {
+  Problem& problem = system.problem();
+  if (problem.products().empty()) return std::nullopt;
+  std::optional<Cofactor> best;
+  Reasons reasons = 0;
+  for (auto solution = system.solutions().rbegin(); solution != system.solutions().rend(); ++solution) {
+    improve_cofactor(system, system.reduce(solution->value, reasons), attempts, best);
+  }
+  for (const System::Row& row : system.rows()) {
+    if (is_thorough || row.allowed.is_point()) improve_cofactor(system, row.form, attempts, best);
+  }
+  if (!best || (!is_thorough && !best->merit.first)) return std::nullopt;
+  attempts.cofactors.push_back(best->polynomial);
+
+  const Polynomial& cofactor = best->polynomial;
+  const Polynomial factor = Polynomial::of(best->factor);
+  const System::Domain domain = system.domain(best->factor);
+  std::vector<Formula> cases{
+      problem.all({problem.equal(cofactor, {}), problem.equal(problem.multiply(cofactor, factor), {})})};
+  for (const Polynomial& excess : {cofactor - 1, cofactor * -1 - 1}) {
+    Formula scaled = Formula::True;
+    if (domain.values.low >= 0) scaled = problem.at_most({}, problem.multiply(excess, factor - domain.values.low));
+    cases.push_back(problem.all({problem.at_most({}, excess), scaled}));
+  }
+  return Fact{problem.any(cases), domain.reasons};
+}
+
+std::optional<Variable> broken_product(const System& system, const Point& point) {
+  for (const Variable product : system.problem().products()) {
+    if (!system.domain(product).is_constrained) continue;
+    if (point.value_of_unsolved(product) != point.product_of_factors(product)) return product;
+  }
+  return std::nullopt;
+}
+
+std::optional<Fact> factor_split(const System& system, const Point& point, Variable product, Attempts& attempts) {
+  const Problem& problem = system.problem();
+  const auto merit = [&](Variable factor) {
+    const auto uses = std::count_if(problem.products().begin(), problem.products().end(), [&](Variable other) {
+      const Factors& factors = problem.info(other).factors;
+      return system.domain(other).is_constrained && std::find(factors.begin(), factors.end(), factor) != factors.end();
+    });
+    const Integer span = system.domain(factor).values.span();
+    return std::tuple(span < kFewValues ? -span : -kFewValues, uses, -span);
+  };
+  const Factors& factors = problem.info(product).factors;
+  const Variable best =
+      *std::max_element(factors.begin(), factors.end(), [&](Variable a, Variable b) { return merit(a) < merit(b); });
+  return value_split(system, Polynomial::of(best), point.value(best), attempts);
+}
+
+}  // namespace clverify::smt
