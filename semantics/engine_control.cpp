@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "semantics/engine.h"
+#include "semantics/number_kinds.h"
 
 namespace clverify::semantics {
 namespace {
@@ -20,8 +21,6 @@ uint64_t peculiarities(const Value& value) {
   std::memcpy(&word, reinterpret_cast<const char*>(&value) + sizeof value.bits, sizeof word);
   return word;
 }
-
-bool is_arithmetic(Op op) { return op != Op::Bitcast && op != Op::Select && (op < Op::And || op > Op::Xor); }
 
 // As a callee sees an argument that was passed without a prototype.
 Value as_type(Context& context, Value value, ir::Scalar type) {

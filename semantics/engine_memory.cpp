@@ -1,27 +1,9 @@
 // The instructions that touch memory. Each announces its access, and then makes it unless it is stray.
 #include "semantics/engine.h"
+#include "semantics/number_kinds.h"
 
 namespace clverify::semantics {
 namespace {
-
-enum class NumberKind : uint8_t { Bytes, Integer, Half, Single, Double };
-
-NumberKind number_kind(ir::Scalar type) {
-  switch (type) {
-    case ir::Scalar::I16:
-    case ir::Scalar::I32:
-    case ir::Scalar::I64:
-      return NumberKind::Integer;
-    case ir::Scalar::F32:
-      return NumberKind::Single;
-    case ir::Scalar::F64:
-      return NumberKind::Double;
-    case ir::Scalar::F16:
-      return NumberKind::Half;
-    default:
-      return NumberKind::Bytes;
-  }
-}
 
 // In a buffer of unknown length, bytes may lead up to offset 0 from below, which no ByteRange can say.
 bool wraps(Value pointer, uint64_t bytes) { return pointer.bits + bytes < pointer.bits; }
@@ -48,12 +30,8 @@ bool Interpreter::Engine::announce(const Memory& memory, const Process& process,
 }
 
 bool Interpreter::Engine::is_mistyped(const Loaded& loaded, ir::Scalar type) const {
-  const NumberKind read = number_kind(type);
-  const NumberKind written = number_kind(loaded.tag.type);
-  // Hosts have no half type, so they keep halves in 16-bit integers.
-  const bool is_half_in_short = ir::width_of(type) == 16 && ir::width_of(loaded.tag.type) == 16;
-  return loaded.tag.side != side_ && read != written && read != NumberKind::Bytes && written != NumberKind::Bytes &&
-         !is_half_in_short && loaded.value.taint == 0 && (loaded.value.is_symbolic || loaded.value.bits != 0);
+  return loaded.tag.side != side_ && are_different_numbers(type, loaded.tag.type) && loaded.value.taint == 0 &&
+         (loaded.value.is_symbolic || loaded.value.bits != 0);
 }
 
 Value Interpreter::Engine::load(Memory& memory, const Process& process, Value pointer, ir::Scalar type) {
