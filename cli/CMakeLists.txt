@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
-# These two are compiled in, because each shared library adds to the start of every run.
+# toml++ and xxHash are compiled in, because each shared library adds to the start of every run.
 find_library(XXHASH_LIBRARY libxxhash.a REQUIRED)
 target_link_libraries(clverify_cli PRIVATE CLI11::CLI11 ${XXHASH_LIBRARY})
 

@@ -67,7 +67,9 @@ class Scheduler {
   }
 
  private:
-  Seconds time_left() const { return limits_.time ? *limits_.time - (Clock::now() - start_) : kDefaultSubjectTime; }
+  Seconds time_left() const {
+    return limits_.time ? *limits_.time - Seconds(Clock::now() - start_) : kDefaultSubjectTime;
+  }
 
   Seconds next_share() const {
     if (!limits_.time) return kDefaultSubjectTime;

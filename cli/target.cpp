@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::string_view kStandards = "CL1.0|CL1.1|CL1.2|CL2.0|CL3.0";
 constexpr std::string_view kProgressModels = "device|spec|obe|hsa|lobe|fair";  // in the order of checker::Progress
+constexpr std::string_view kEngines = "both|prover|explorer";                  // and of checker::Engine
 
 size_t choice_among(std::string_view choices, const std::string& value) {
   const std::vector<std::string> list = choices_of({.value_name = std::string(choices)});
@@ -114,6 +115,10 @@ constexpr TargetKey kTargetKeys[] = {
      [](Target& target, const std::string& value) { target.settings.resident_groups = parse_count(value, 1); }},
     {"device-profile", "--device-profile", "FILE", "The target device, from clinfo --json", Shape::Path,
      [](Target& target, const std::string& value) { target.device_profile = value; }},
+    {"engine", "--engine", kEngines, "Use one engine alone, to test it against the other", Shape::One,
+     [](Target& target, const std::string& value) {
+       target.settings.engine = static_cast<checker::Engine>(choice_among(kEngines, value));
+     }},
 };
 
 }  // namespace
