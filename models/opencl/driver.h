@@ -38,6 +38,9 @@ class Driver {
   // open if the host left it to the driver. It must not start the call again.
   virtual std::vector<semantics::Footprint> launch(Call& call, const semantics::Launch& launch, SourceRange site) = 0;
 
+  // What a host is told if it asks.
+  virtual unsigned sub_group_size() const { return 32; }
+
   // A rule of the semantics that the verdict rests on, for the report.
   virtual void assume(std::string assumption) = 0;
 };

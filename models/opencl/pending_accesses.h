@@ -1,0 +1,61 @@
+// The accesses of commands that the host has not waited for. One that conflicts with them, unordered, is a race.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "models/opencl/actor.h"
+#include "models/opencl/range_map.h"
+#include "models/opencl/timeline.h"
+
+namespace clverify::models::opencl {
+
+struct RangeAccess {
+  Actor actor;
+  semantics::ObjectId object = semantics::kNoObject;
+  semantics::ByteRange range;
+  bool writes = false;
+};
+
+struct Conflict {
+  RangeAccess earlier;  // both cut down to the bytes that they share
+  RangeAccess later;
+  Stamp stamp;  // of the earlier
+
+  Diagnostic describe(const semantics::Memory& memory) const;
+};
+
+class PendingAccesses {
+ public:
+  bool has(semantics::ObjectId object) const { return tracks_.contains(object); }
+
+  // With a command that does not happen before `clock`.
+  std::optional<Conflict> find_conflict(const Timeline& timeline, const Clock& clock, const RangeAccess& access) const;
+
+  void add(Stamp stamp, const RangeAccess& access);
+  void drop_retired(const Timeline& timeline);
+
+  // The pending commands that touch the object.
+  Clock users_of(semantics::ObjectId object) const;
+
+ private:
+  struct LastAccess {
+    uint64_t count = 0;
+    Actor actor;
+
+    bool operator==(const LastAccess&) const = default;
+  };
+
+  // The reads, or the writes, of one chain. Whatever races with one of them races with the last of that byte.
+  struct Track {
+    Stamp last;
+    bool writes = false;
+    RangeMap<LastAccess> bytes;
+  };
+
+  std::map<semantics::ObjectId, std::vector<Track>> tracks_;
+};
+
+}  // namespace clverify::models::opencl

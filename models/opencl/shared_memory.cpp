@@ -1,0 +1,119 @@
+#include "models/opencl/shared_memory.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace clverify::models::opencl {
+namespace {
+
+Diagnostic stale_read(const semantics::Memory& memory, const RangeAccess& read, const Actor& writer) {
+  const std::string object = name_of(memory[read.object]);
+  Diagnostic diagnostic{Kind::ApiMisuse, fmt::format("{} reads {}, but need not see what {} wrote", read.actor.name(),
+                                                     object, writer.name())};
+  read.actor.label(diagnostic.labels, "reads " + object);
+  writer.label(diagnostic.labels, "writes it");
+  diagnostic.notes.push_back({"help",
+                              "with CL_MEM_USE_HOST_PTR the device may work on a copy; map the memory object "
+                              "while the host uses it, and unmap it afterwards"});
+  return diagnostic;
+}
+
+}  // namespace
+
+bool SharedMemory::watches(semantics::ObjectId object) const {
+  return svm.contains(object) || unmapped_at.contains(object) ||
+         std::any_of(mappings.begin(), mappings.end(), [&](const auto& m) { return m.second.host.object == object; }) ||
+         std::any_of(backings_.begin(), backings_.end(), [&](const auto& b) { return b.second.host.object == object; });
+}
+
+const Mapping* SharedMemory::mapping_at(semantics::ObjectId object, uint64_t offset) const {
+  const Mapping* found = nullptr;
+  for (const auto& [serial, mapping] : mappings) {
+    if (mapping.is_unmapped || !mapping.host.overlaps({object, {offset, offset + 1}})) continue;
+    if (found == nullptr || mapping.writes()) found = &mapping;
+  }
+  return found;
+}
+
+std::optional<Diagnostic> SharedMemory::check_unmapped(const semantics::Memory& memory,
+                                                       const RangeAccess& access) const {
+  for (const auto& [serial, mapping] : mappings) {
+    if (!mapping.has_started || !mapping.whole.overlaps({access.object, access.range})) continue;
+    if (!access.writes && !mapping.writes()) continue;
+    const std::string action = fmt::format("{} {}", access.writes ? "writes" : "reads", name_of(memory[access.object]));
+    Diagnostic diagnostic{Kind::ApiMisuse, fmt::format("{} {} while it is mapped", access.actor.name(), action)};
+    access.actor.label(diagnostic.labels, action);
+    mapping.actor.label(diagnostic.labels, mapping.writes() ? "maps it for writing" : "maps it for reading");
+    diagnostic.notes.push_back({"help", "unmap it before this command"});
+    return diagnostic;
+  }
+  return std::nullopt;
+}
+
+void SharedMemory::add_backing(semantics::ObjectId device, Span host, bool is_image) {
+  std::erase_if(backings_, [&](const auto& old) { return old.second.is_released && old.second.host.overlaps(host); });
+  backings_.emplace(device, Backing{host, is_image});
+}
+
+void SharedMemory::release_backing(semantics::ObjectId device) {
+  const auto backing = backings_.find(device);
+  if (backing == backings_.end()) return;
+  backing->second.is_released = true;
+  if (backing->second.device_is_ahead.empty()) backings_.erase(backing);
+}
+
+std::optional<RangeAccess> SharedMemory::in_backing(const RangeAccess& on_device) const {
+  const auto backing = backings_.find(on_device.object);
+  if (backing == backings_.end()) return std::nullopt;
+  Span host = backing->second.host;
+  if (!backing->second.is_image) {
+    host.range = {host.range.begin + on_device.range.begin, host.range.begin + on_device.range.end};
+  }
+  return RangeAccess{on_device.actor, host.object, host.range, on_device.writes};
+}
+
+std::optional<Diagnostic> SharedMemory::check_device_read(const semantics::Memory& memory,
+                                                          const RangeAccess& on_device) const {
+  const std::optional<RangeAccess> on_host = in_backing(on_device);
+  if (!on_host) return std::nullopt;
+  const Actor* writer = backings_.at(on_device.object).host_is_ahead.find(on_host->range);
+  return writer != nullptr ? std::optional(stale_read(memory, *on_host, *writer)) : std::nullopt;
+}
+
+std::optional<Diagnostic> SharedMemory::check_host_read(const semantics::Memory& memory,
+                                                        const RangeAccess& on_host) const {
+  for (const auto& [device, backing] : backings_) {
+    if (backing.host.object != on_host.object) continue;
+    if (const Actor* writer = backing.device_is_ahead.find(on_host.range)) return stale_read(memory, on_host, *writer);
+  }
+  return std::nullopt;
+}
+
+void SharedMemory::on_device_write(const RangeAccess& on_device) {
+  const std::optional<RangeAccess> on_host = in_backing(on_device);
+  if (!on_host) return;
+  Backing& backing = backings_.at(on_device.object);
+  backing.host_is_ahead.erase(on_host->range);
+  backing.device_is_ahead.assign(on_host->range, on_device.actor);
+}
+
+void SharedMemory::on_host_write(const RangeAccess& on_host) {
+  for (auto& [device, backing] : backings_) {
+    if (!backing.host.overlaps({on_host.object, on_host.range})) continue;
+    backing.device_is_ahead.erase(on_host.range);
+    if (mapping_at(on_host.object, on_host.range.begin) == nullptr) {
+      backing.host_is_ahead.assign(on_host.range, on_host.actor);
+    }
+  }
+}
+
+void SharedMemory::on_refresh(const RangeAccess& on_device) {
+  const std::optional<RangeAccess> on_host = in_backing(on_device);
+  if (!on_host) return;
+  Backing& backing = backings_.at(on_device.object);
+  backing.host_is_ahead.erase(on_host->range);
+  backing.device_is_ahead.erase(on_host->range);
+}
+
+}  // namespace clverify::models::opencl

@@ -1,0 +1,83 @@
+// Bytes that host and device take turns to own: mappings, CL_MEM_USE_HOST_PTR memory and SVM.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "models/opencl/api.h"
+#include "models/opencl/command_graph.h"
+#include "models/opencl/pending_accesses.h"
+#include "models/opencl/regions.h"
+
+namespace clverify::models::opencl {
+
+struct Span {
+  semantics::ObjectId object = semantics::kNoObject;
+  semantics::ByteRange range;
+
+  bool overlaps(const Span& other) const { return object == other.object && range.overlaps(other.range); }
+};
+
+// The host may use it from the completion of the map until it enqueues the unmap. The device must keep away from the
+// start of the map until the unmap has run.
+struct Mapping {
+  Handle owner = 0;  // none for SVM
+  uint64_t flags = 0;
+  End on_device;
+  Region on_host;
+  Actor actor;
+  Span host;
+  Span whole;  // on the device: the whole memory object, or the mapped part of an SVM allocation
+  Order ready;
+  bool has_own_object = false;
+  bool has_started = false;
+  bool is_unmapped = false;
+
+  bool writes() const { return flags != CL_MAP_READ; }
+};
+
+struct SvmAllocation {
+  bool is_fine_grained = false;
+  semantics::ObjectId kernel_view = semantics::kNoObject;
+};
+
+class SharedMemory {
+ public:
+  std::map<uint64_t, Mapping> mappings;  // by a serial number
+  uint64_t next_mapping = 0;
+  std::map<semantics::ObjectId, SourceRange> unmapped_at;  // for the host objects of past mappings
+  std::map<semantics::ObjectId, SvmAllocation> svm;
+
+  bool watches(semantics::ObjectId object) const;
+
+  // The mapping that holds the first of the bytes. One for writing goes first.
+  const Mapping* mapping_at(semantics::ObjectId object, uint64_t offset) const;
+
+  // A command's access to a memory object that is mapped.
+  std::optional<Diagnostic> check_unmapped(const semantics::Memory& memory, const RangeAccess& access) const;
+
+  // With CL_MEM_USE_HOST_PTR the device may work on a copy, so each side sees the other's writes only after a map, an
+  // unmap, or a transfer between the two. These functions keep track of which side is ahead.
+  void add_backing(semantics::ObjectId device, Span host, bool is_image);
+  void release_backing(semantics::ObjectId device);
+  std::optional<RangeAccess> in_backing(const RangeAccess& on_device) const;
+  std::optional<Diagnostic> check_device_read(const semantics::Memory& memory, const RangeAccess& on_device) const;
+  std::optional<Diagnostic> check_host_read(const semantics::Memory& memory, const RangeAccess& on_host) const;
+  void on_device_write(const RangeAccess& on_device);
+  void on_host_write(const RangeAccess& on_host);
+  void on_refresh(const RangeAccess& on_device);
+
+ private:
+  struct Backing {
+    Span host;
+    bool is_image = false;  // its bytes on the device do not correspond one to one
+    bool is_released = false;
+    RangeMap<Actor> device_is_ahead;  // these two by the host's offsets
+    RangeMap<Actor> host_is_ahead;
+  };
+
+  std::map<semantics::ObjectId, Backing> backings_;  // by the device's object
+};
+
+}  // namespace clverify::models::opencl
