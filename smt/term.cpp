@@ -236,6 +236,8 @@ Term Terms::does_not_wrap(Op op, Term a, Term b, bool is_signed) {
   return op == Op::Add ? ule(a, result) : ule(b, a);
 }
 
+size_t Terms::size() const { return table_->entries.size() - 1; }
+
 const Node& Terms::node(Term term) const { return (*table_)[term].node; }
 
 std::optional<uint64_t> Terms::constant_value(Term term) const {

@@ -89,6 +89,7 @@ class Terms {
   // Whether Add, Sub, Mul or Shl of these operands gives its mathematical result.
   Term does_not_wrap(ir::Op op, Term a, Term b, bool is_signed);
 
+  size_t size() const;                // how many terms there are
   const Node& node(Term term) const;  // it never moves
   unsigned width(Term term) const { return node(term).width; }
   std::optional<uint64_t> constant_value(Term term) const;

@@ -12,7 +12,9 @@ namespace {
 
 constexpr size_t kMaxEliminationRows = 600;
 constexpr unsigned kMaxEliminationDepth = 200;
+constexpr size_t kManyPairs = 48;  // of bounds: splitting a narrow interval is cheaper than making so many rows
 constexpr Integer kSpanWorthSplitting = 3;
+constexpr Integer kSpanCheaperThanManyPairs = 64;
 
 enum class Shadow : uint8_t { Real, Dark };
 
@@ -92,7 +94,7 @@ bool shrink_an_equation(System& system) {
   return true;
 }
 
-std::pair<Variable, bool> cheapest_to_project(const System& system) {
+std::pair<Variable, Occurrences> cheapest_to_project(const System& system) {
   boost::container::small_vector<Occurrences, 64> counts(system.problem().variable_count());
   for (const System::Row& row : system.rows()) {
     for (const Summand& summand : row.form.summands) {
@@ -112,7 +114,7 @@ std::pair<Variable, bool> cheapest_to_project(const System& system) {
   for (Variable variable = 0; variable < counts.size(); ++variable) {
     if (counts[variable].cost() > 0 && rank(variable) <= rank(best)) best = variable;
   }
-  return {best, counts[best].is_exact()};
+  return {best, counts[best]};
 }
 
 // Of the rows with `variable`, and the variables in those, the one with the fewest values.
@@ -148,9 +150,15 @@ class Eliminator {
         break;
       }
       if (shrink_an_equation(system)) continue;
-      const auto [variable, is_exact] = cheapest_to_project(system);
-      if (!is_exact) {
-        if (const std::optional<Reasons> conflict = solve_inexactly(system, variable, depth)) return conflict;
+      const auto [variable, occurrences] = cheapest_to_project(system);
+      const bool is_costly = occurrences.lower * occurrences.upper >= kManyPairs;
+      const System::Row narrowest =
+          is_costly || !occurrences.is_exact() ? narrowest_near(system, variable) : System::Row();
+      const bool splits = is_costly && narrowest.allowed.span() <= kSpanCheaperThanManyPairs;
+      if (splits || !occurrences.is_exact()) {
+        const std::optional<Reasons> conflict =
+            splits ? solve_halves(system, narrowest, depth) : solve_shadows(system, variable, narrowest, depth);
+        if (conflict) return conflict;
         break;
       }
       projections.push_back(project(system, variable, Shadow::Real));
@@ -187,17 +195,20 @@ class Eliminator {
     return true;
   }
 
-  std::optional<Reasons> solve_inexactly(const System& system, Variable variable, unsigned depth) {
-    const size_t known = system.solutions().size();
-    const System::Row narrowest = narrowest_near(system, variable);
+  std::optional<Reasons> solve_shadows(const System& system, Variable variable, const System::Row& narrowest,
+                                       unsigned depth) {
     for (const Shadow shadow : {Shadow::Real, Shadow::Dark}) {
       if (shadow == Shadow::Dark && narrowest.allowed.span() <= kSpanWorthSplitting) break;
       System projected = system;
       const Projection projection = project(projected, variable, shadow);
-      const std::optional<Reasons> conflict = solve(std::move(projected), known, depth + 1);
+      const std::optional<Reasons> conflict = solve(std::move(projected), system.solutions().size(), depth + 1);
       if (conflict && shadow == Shadow::Real) return conflict;
       if (!conflict && assign_projected(projection)) return std::nullopt;
     }
+    return solve_halves(system, narrowest, depth);
+  }
+
+  std::optional<Reasons> solve_halves(const System& system, const System::Row& narrowest, unsigned depth) {
     if (!narrowest.allowed.is_bounded()) throw TooHard();
     const Integer middle = floor_div(narrowest.allowed.low + narrowest.allowed.high, 2);
     std::array halves{Interval::at_most(middle), Interval::at_least(middle + 1)};
@@ -206,7 +217,7 @@ class Eliminator {
     for (const Interval half : halves) {
       System part = system;
       part.add(narrowest.form, half, 0);
-      const std::optional<Reasons> conflict = solve(std::move(part), known, depth + 1);
+      const std::optional<Reasons> conflict = solve(std::move(part), system.solutions().size(), depth + 1);
       if (!conflict) return std::nullopt;
       reasons |= *conflict;
     }

@@ -15,6 +15,7 @@ namespace {
 
 constexpr unsigned kMaxSearchDepth = 200;
 constexpr unsigned kMaxScalingRounds = 6;
+constexpr size_t kMaxRowsForScaling = 60;
 constexpr unsigned kSharedReason = 63;  // stands for every split from this depth on
 
 struct CaseResult {
@@ -112,7 +113,7 @@ class CaseSearch {
   std::vector<Fact> broken_truths(const Case& current, const Point& point, Attempts& attempts) {
     const System& system = current.system();
     const std::optional<Variable> product = broken_product(system, point);
-    if (product && attempts.scalings++ < kMaxScalingRounds) {
+    if (product && system.rows().size() < kMaxRowsForScaling && attempts.scalings++ < kMaxScalingRounds) {
       if (std::vector<Fact> scalings = broken_scalings(system, point); !scalings.empty()) return scalings;
     }
     attempts.scalings = 0;

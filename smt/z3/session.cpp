@@ -68,8 +68,9 @@ Z3Reply Z3Session::ask(const Z3Question& question, uint32_t resources) {
   if (!library_) library_ = std::make_unique<Library>();
   const auto milliseconds =
       static_cast<uint32_t>(std::min(deadline_.remaining().count(), kLongestTimeoutSeconds) * 1000);
-  const std::string verdict = library_->run(fmt::format("(push)\n{}(check-sat-using {} :rlimit {} :timeout {})\n",
-                                                        question.script, question.tactic, resources, milliseconds + 1));
+  const std::string verdict =
+      library_->run(fmt::format("(set-option :rlimit {})(set-option :timeout {})(push)\n{}(check-sat-using {})\n",
+                                resources, milliseconds + 1, question.script, question.tactic));
   Z3Reply reply;
   if (verdict == "unsat\n") reply.result = Satisfiability::Unsatisfiable;
   if (verdict == "sat\n") {

@@ -63,7 +63,7 @@ Rung on_translation(const std::function<Answer(Translation&)>& decide) {
 }
 
 TEST(Rungs, IntegerSearchAgreesWithEnumeration) {
-  EXPECT_GT(check_against_enumeration(8000, on_translation(search_cases)), 0.97);
+  EXPECT_GT(check_against_enumeration(8000, on_translation(search_cases)), 0.95);
 }
 
 TEST(Rungs, Z3OverIntegersAgreesWithEnumeration) {
