@@ -41,6 +41,20 @@ class RandomTerms {
     pool = variables;
   }
 
+  // At full width there are only a few sample assignments, which favour the edges of types. Unknown functions occur
+  // too.
+  RandomTerms(unsigned seed, unsigned base_width) : width(base_width), wide_width(64), random_(seed) {
+    function_ = terms.declare({"f", width});
+    for (int i = 0; i < 4; ++i) {
+      const uint64_t high = ir::mask_of(below(2) == 0 ? width : below(width) + 1);
+      Expression variable{terms.variable({"x", width, {0, high}}), width, Table(4)};
+      for (uint64_t& value : variable.values) value = ((uint64_t{1} << below(64)) + below(5) - 2) & high;
+      variable.values[0] = random_() & high;
+      variables.push_back(variable);
+    }
+    pool = variables;
+  }
+
   uint64_t below(uint64_t limit) { return random_() % limit; }
 
   Expression constant(unsigned bits, uint64_t value) {
@@ -83,7 +97,11 @@ class RandomTerms {
     const unsigned bits = some_width();
     const uint64_t kind = below(16);
     Expression made;
-    if (kind < 6) {
+    if (kind == 0 && function_) {
+      made = pick(width);
+      made.term = terms.call(*function_, {&made.term, 1});
+      for (uint64_t& value : made.values) value = (value % 3 - 1) & ir::mask_of(width);
+    } else if (kind < 6) {
       made = apply(kCommon[below(std::size(kCommon))], bits, {pick(bits), pick(bits)});
     } else if (kind < 9) {
       const auto op = static_cast<Op>(below(static_cast<uint64_t>(Op::PopCount) + 1));
@@ -117,6 +135,7 @@ class RandomTerms {
   }
 
   std::mt19937_64 random_;
+  std::optional<Symbol> function_;
 };
 
 }  // namespace clverify::smt

@@ -63,7 +63,35 @@ Rung on_translation(const std::function<Answer(Translation&)>& decide) {
 }
 
 TEST(Rungs, IntegerSearchAgreesWithEnumeration) {
-  EXPECT_GT(check_against_enumeration(8000, on_translation(search_cases)), 0.95);
+  EXPECT_GT(check_against_enumeration(4000, on_translation(search_cases)), 0.98);
+}
+
+// Each conjunct is made true for one assignment, so no question may be refuted.
+TEST(Rungs, IntegerSearchKeepsPlantedModelsAtFullWidth) {
+  constexpr unsigned kQuestions = 3000;
+  unsigned found = 0;
+  for (unsigned seed = 0; seed < kQuestions; ++seed) {
+    RandomTerms random(seed, seed % 4 == 0 ? 64 : 32);
+    for (unsigned i = 0; i < 4 + seed % 12; ++i) random.grow();
+    Terms& terms = random.terms;
+    const size_t planted = random.below(4);
+    std::vector<Term> conjuncts;
+    for (int i = 0; i < 5; ++i) {
+      const RandomTerms::Expression next = i % 2 == 0 ? random.comparison() : random.grow();
+      conjuncts.push_back(terms.eq(next.term, terms.constant(next.width, next.values[planted])));
+    }
+    Circuit circuit(terms, conjuncts);
+    Work work(5'000, {});
+    try {
+      Translation translation(terms, circuit, work);
+      const Satisfiability result = search_cases(translation).result;
+      ASSERT_NE(result, Satisfiability::Unsatisfiable) << seed;
+      found += result == Satisfiability::Satisfiable ? 1 : 0;
+    } catch (const TooHard&) {
+      continue;
+    }
+  }
+  EXPECT_GT(found, kQuestions * 2 / 3);
 }
 
 TEST(Rungs, Z3OverIntegersAgreesWithEnumeration) {
