@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/manual.h"
+#include "cli/replay.h"
 #include "cli/show.h"
 #include "cli/verify.h"
 
@@ -7,10 +8,7 @@ namespace clverify::cli {
 
 std::vector<Command> all_commands() {
   return {
-      verify_command(),
-      show_command(),
-      manual_command(),
-      completions_command(),
+      verify_command(), replay_command(), devices_command(), show_command(), manual_command(), completions_command(),
   };
 }
 

@@ -13,6 +13,7 @@
 #include "cli/inputs.h"
 #include "cli/output.h"
 #include "cli/progress_line.h"
+#include "cli/replay.h"
 #include "cli/scheduler.h"
 #include "report/baseline.h"
 #include "report/suppressions.h"
@@ -47,6 +48,8 @@ struct VerifyOptions {
   std::string colour = "auto";
   report::TextStyle style;
   std::string witness_folder;
+  bool replays = false;
+  std::optional<std::string> device;
   std::string baseline;
   std::string new_baseline;
   bool allows_inconclusive = false;
@@ -78,6 +81,8 @@ std::vector<Option> run_options(VerifyOptions& options) {
        set(options.style.is_verbose)},
       {"--trace", "", "List the steps that lead to each finding", set(options.style.shows_schedules)},
       {"--witness-dir", "DIR", "Save a witness file for each finding", store(options.witness_folder)},
+      {"--replay", "", "Run each finding's witness on an OpenCL device", set(options.replays)},
+      device_option(options.device),
       {"--allow-inconclusive", "", "Exit with 0 instead of 3", set(options.allows_inconclusive)},
       {"--baseline", "FILE", "Suppress the findings that this file lists", store(options.baseline)},
       {"--write-baseline", "FILE", "Record this run's findings as accepted", store(options.new_baseline)},
@@ -153,6 +158,8 @@ int exit_status(checker::Verdict verdict, bool allows_inconclusive) {
 }
 
 int verify(VerifyOptions& options, const Operands& operands) {
+  if (options.device && !options.replays)
+    throw InputError({}, "`--device` chooses where `--replay` runs; add `--replay`");
   Inputs inputs = gather_inputs(options.input, operands);
   std::optional<report::Baseline> baseline = baseline_of(options, inputs);
   report::Report report = check_all(shard_of(std::move(inputs.tasks), options), options);
@@ -164,6 +171,7 @@ int verify(VerifyOptions& options, const Operands& operands) {
     }
     if (baseline) baseline->suppress(report);
     if (!options.witness_folder.empty()) save_witnesses(report, options.witness_folder);
+    if (options.replays) replay_findings(report, options.device);
   } catch (const InputError& error) {
     report.add_error({error.place(), error.what()});
   }

@@ -1,6 +1,7 @@
 #include "cli/worker.h"
 
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -61,6 +62,17 @@ void send_message(int socket, const std::string& message) {
 void enlarge_stack() { set_soft_limit(RLIMIT_STACK, kStackBytes); }
 
 Worker::Worker(const Task& task, Seconds compile_time, uint64_t memory_bytes) {
+  start([&](int socket) {
+    if (memory_bytes != 0) set_soft_limit(RLIMIT_DATA, memory_bytes);
+    serve(socket, task, compile_time);
+  });
+}
+
+Worker::Worker(const std::function<std::string()>& job) {
+  start([&](int socket) noexcept { send_message(socket, job()); });
+}
+
+void Worker::start(const std::function<void(int socket)>& body) {
   std::array<int, 2> ends{};
   const pid_t parent = getpid();
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 || (process_ = fork()) < 0) {
@@ -71,8 +83,8 @@ Worker::Worker(const Task& task, Seconds compile_time, uint64_t memory_bytes) {
     if (getppid() != parent) _exit(1);
     close(ends[0]);
     enlarge_stack();
-    if (memory_bytes != 0) set_soft_limit(RLIMIT_DATA, memory_bytes);
-    serve(ends[1], task, compile_time);
+    body(ends[1]);
+    _exit(0);
   }
   close(ends[1]);
   socket_ = ends[0];
@@ -96,7 +108,8 @@ bool Worker::receive() {
   std::array<char, 1 << 16> buffer;
   const ssize_t size = recv(socket_, buffer.data(), buffer.size(), 0);
   if (size > 0) inbox_.append(buffer.data(), static_cast<size_t>(size));
-  return size > 0;
+  is_alive_ = size > 0;
+  return is_alive_;
 }
 
 std::optional<std::string> Worker::take_message() {
@@ -104,6 +117,17 @@ std::optional<std::string> Worker::take_message() {
   std::optional<std::string> message(take_packed(rest));
   inbox_.erase(0, inbox_.size() - rest.size());
   return message;
+}
+
+std::optional<std::string> Worker::await_message(Seconds time) {
+  const auto end = std::chrono::steady_clock::now() + time;
+  for (;;) {
+    if (std::optional<std::string> message = take_message()) return message;
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(end - std::chrono::steady_clock::now());
+    pollfd readable{socket_, POLLIN, 0};
+    if (left.count() <= 0) return std::nullopt;
+    if (poll(&readable, 1, static_cast<int>(left.count())) > 0 && !receive()) return std::nullopt;
+  }
 }
 
 std::string Worker::cause_of_death() {

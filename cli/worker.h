@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -18,7 +19,8 @@ using Seconds = std::chrono::duration<double>;
 class Worker {
  public:
   Worker(const Task& task, Seconds compile_time, uint64_t memory_bytes);
-  ~Worker();  // ends and reaps the process
+  explicit Worker(const std::function<std::string()>& job);  // one whose only message is what `job` returns
+  ~Worker();                                                 // ends and reaps the process
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
@@ -27,10 +29,15 @@ class Worker {
 
   bool receive();  // once the descriptor is readable; false if the process has died
   std::optional<std::string> take_message();
+  std::optional<std::string> await_message(Seconds time);  // nullopt if the process dies, or takes longer
+  bool is_alive() const { return is_alive_; }              // as far as `receive` has seen
 
   std::string cause_of_death();  // reaps it
 
  private:
+  void start(const std::function<void(int socket)>& body);
+
+  bool is_alive_ = true;
   pid_t process_ = -1;
   int socket_ = -1;
   std::string inbox_;

@@ -19,4 +19,8 @@ std::string to_json(const Report& report);
 std::string to_sarif(const Report& report);
 std::string to_html(const Report& report);
 
+// What `clverify replay` prints.
+std::string to_text(const Diagnostic& diagnostic, const device::Replay& replay);
+std::string to_json(const Diagnostic& diagnostic, const device::Replay& replay);
+
 }  // namespace clverify::report

@@ -96,6 +96,14 @@ Json witness_json(const Entry& entry) {
   return json;
 }
 
+Json replay_json(const device::Replay& replay) {
+  return {{"outcome", name_of(replay.outcome)},
+          {"device", replay.device},
+          {"message", replay.summary},
+          {"evidence", replay.evidence},
+          {"result_changed", replay.result_changed}};
+}
+
 Json entry_json(const Report& report, const Entry& entry) {
   const Diagnostic& diagnostic = entry.diagnostic();
   Json json = {
@@ -109,6 +117,7 @@ Json entry_json(const Report& report, const Entry& entry) {
                            return Json{{"topic", note.topic}, {"text", note.text}};
                          })},
       {"witness", witness_json(entry)}};
+  if (entry.replay) json["replay"] = replay_json(*entry.replay);
   if (entry.suppression) {
     json["suppressed_by"] = entry.suppression->is_in_source ? "comment" : "baseline";
     json["reason"] = entry.suppression->reason;
@@ -166,6 +175,14 @@ std::string to_json(const Report& report) {
   for (const Entry& entry : report.entries) {
     json[entry.suppression ? "suppressed" : "findings"].push_back(entry_json(report, entry));
   }
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string to_json(const Diagnostic& diagnostic, const device::Replay& replay) {
+  Json json = replay_json(replay);
+  json.update({{"version", kReportVersion},
+               {"kind", name_of(diagnostic.kind)},
+               {"locations", array_of(diagnostic.labels, label_json)}});
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -51,8 +51,12 @@ std::vector<Note> notes_of(const Report& report, const Entry& entry) {
     others.resize(kMaxNamedSubjects + 1);
   }
   if (!others.empty()) notes.push_back({"also in", fmt::format("{}", fmt::join(others, ", "))});
+  if (entry.replay) {
+    notes.push_back({"replay", outcome_line(*entry.replay)});
+    for (const std::string& line : entry.replay->evidence) notes.push_back({"device", line});
+  }
   if (entry.witness_path.empty()) return notes;
-  if (entry.finding.witness.launch) {
+  if (entry.finding.witness.launch && !entry.replay) {
     notes.push_back({"see it on a device", "clverify replay " + shell_word(entry.witness_path)});
   } else {
     notes.push_back({"witness", entry.witness_path});
@@ -69,6 +73,11 @@ std::vector<Note> notes_of(const Subject& subject) {
         {"help", "paste the `__requires` lines into the kernel, or give the host file to check its real launches"});
   }
   return notes;
+}
+
+std::string outcome_line(const device::Replay& replay) {
+  return fmt::format("{}{}{}: {}", name_of(replay.outcome), replay.device.empty() ? "" : " on ", replay.device,
+                     replay.summary);
 }
 
 std::string heading_of(const Subject& subject) {

@@ -20,4 +20,7 @@ std::string heading_of(const Subject& subject);
 // The `__requires` lines to paste, with their reasons.
 std::vector<std::string> requires_lines(const checker::Outcome& outcome);
 
+// "reproduced on DEVICE: both accesses happened, unordered".
+std::string outcome_line(const device::Replay& replay);
+
 }  // namespace clverify::report

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "checker/outcome/outcome.h"
+#include "device/replay/replay.h"
 
 namespace clverify::report {
 
@@ -23,6 +24,7 @@ struct Entry {
   std::vector<size_t> subjects;  // indices in Report::subjects
   std::optional<Suppression> suppression;
   std::string witness_path;  // if it was saved
+  std::optional<device::Replay> replay;
 
   const Diagnostic& diagnostic() const { return finding.diagnostic; }
   Place place() const { return diagnostic().labels.empty() ? Place() : diagnostic().labels.front().place; }

@@ -159,4 +159,11 @@ class TextWriter {
 
 std::string to_text(const Report& report, TextStyle style) { return TextWriter(report, style).run(); }
 
+std::string to_text(const Diagnostic& diagnostic, const device::Replay& replay) {
+  std::string text = located_text(
+      {diagnostic.labels.front().place, fmt::format("{}: {}\n", name_of(diagnostic.kind), diagnostic.message)});
+  for (const std::string& line : replay.evidence) text += fmt::format("    {}\n", line);
+  return printable(text + outcome_line(replay) + "\n");
+}
+
 }  // namespace clverify::report
