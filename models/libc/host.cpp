@@ -1,7 +1,5 @@
 #include "models/libc/host.h"
 
-#include <algorithm>
-
 namespace clverify::models::libc {
 
 State State::start(semantics::Context& context, semantics::Memory& memory, const ir::Module& module,
@@ -9,7 +7,9 @@ State State::start(semantics::Context& context, semantics::Memory& memory, const
   const auto variable = [&](const std::string& name, uint64_t bytes) {
     for (size_t index = 0; index < module.globals.size(); ++index) {
       const ir::Global& global = module.globals[index];
-      if (!global.is_defined && global.variable.name == name) return globals[index];
+      if (global.is_defined || global.variable.name != name) continue;
+      memory.edit(globals[index].object).contents = {};
+      return globals[index];
     }
     return Value::pointer(memory.add({.name = name, .size = bytes}));
   };
@@ -22,10 +22,6 @@ State State::start(semantics::Context& context, semantics::Memory& memory, const
   state.calendar = variable("the calendar time", 64);
   memory.store(context, state.option_index, ir::Scalar::I32, Value::of(1), {ir::Scalar::I32});
   return state;
-}
-
-bool State::defines(std::string_view global) {
-  return global == "errno" || global == "optind" || global == "optarg" || global == "optopt" || global == "opterr";
 }
 
 Value Host::length(size_t index) {

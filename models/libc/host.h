@@ -35,6 +35,7 @@ struct State {
   std::set<std::string> written_paths;
   std::map<std::string, Value> environment;
   std::vector<Value> exit_handlers;
+  bool handles_signals = false;
   Value next_token;  // of `strtok`
 
   // Addresses of the library's variables.
@@ -50,7 +51,6 @@ struct State {
   // Defines those of the module's globals that belong to the library.
   static State start(semantics::Context& context, semantics::Memory& memory, const ir::Module& module,
                      std::span<const Value> globals);
-  static bool defines(std::string_view global);
 
   bool operator==(const State&) const = default;
 };

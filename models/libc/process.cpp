@@ -20,6 +20,12 @@ Value model_atexit(Host& host) {
   return {};
 }
 
+Value model_signal(Host& host) {
+  host.assume("no signal arrives");
+  host.state().handles_signals = true;
+  return {};
+}
+
 template <unsigned kWidth>
 Value model_rand(Host& host) {
   return host.input(InputKind::Data, kWidth, {0, kRandMax});
@@ -107,7 +113,7 @@ constexpr Entry kProcessModels[] = {
     {"getpagesize", [](Host& /*host*/) { return Value::of(kBytesInPage); }},
     {"sysconf", model_sysconf},
     {"setlocale", [](Host& host) { return host.new_string("C"); }},
-    {"signal", succeed},
+    {"signal", model_signal},
     {"sched_yield", succeed},
     {"omp_get_num_threads", model_one_thread},
     {"omp_get_max_threads", model_one_thread},

@@ -1,0 +1,246 @@
+// A host is run in one or more attempts. The first leaves long loops and all launches lazy, and usually settles
+// everything. It may leave doubts: faults on paths or values that were not computed. Those are pursued by
+//   1. fixing the inputs that the solver names, which makes the path concrete;
+//   2. computing, with all data fixed, which finds most real faults quickly;
+//   3. computing, with the inputs open, which may prove what was doubted.
+// Every attempt contributes the faults that it ran into. Only one that fixed no input can prove anything.
+#include "checker/host/check_host.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "checker/host/executor.h"
+
+namespace clverify::checker {
+namespace host {
+namespace {
+
+constexpr Steps kStepsToSettle = 400'000'000;
+constexpr Steps kStepsToSearch = 4'000'000;
+constexpr size_t kMostReplays = 4;
+constexpr int kMostLazyAttempts = 4;
+
+struct Attempt {
+  Outcome outcome;
+  std::vector<Doubt> doubts;
+  std::optional<Label> failing_exit;  // if no path succeeds
+  bool covers_all_inputs = true;
+  bool is_worth_searching = false;  // it took bytes to be set, and computing them would be quick
+  bool has_unproved_family = false;
+};
+
+class HostChecker {
+ public:
+  HostChecker(semantics::Context& context, const ir::Module& module, const HostInputs& inputs, const Settings& settings)
+      : context_(context),
+        module_(module),
+        host_inputs_(inputs),
+        settings_(settings),
+        solver_(context.terms, context.deadline),
+        device_(context, inputs, settings, &module),
+        inputs_(context) {}
+
+  Outcome check() {
+    proof_ = attempt({}, {});
+    for (int count = 1; count < kMostLazyAttempts && needs_eager_launches(); ++count) proof_ = attempt({}, {});
+    replay();
+    if (!open_doubts().empty()) {
+      compute();
+    } else if (proof_.is_worth_searching && !context_.deadline.passed()) {
+      attempt({.rest = InputChoice::Rest::Scattered}, {kStepsToSearch, kStepsToSearch, UINT64_MAX});
+    }
+    return conclude();
+  }
+
+ private:
+  Attempt attempt(InputChoice choice, Diligence diligence) {
+    inputs_.start(std::move(choice));
+    Session session(context_, solver_, module_, settings_, device_, inputs_);
+    Launches& launches = device_.launches;
+    launches.start([&](LaunchReport report) { session.report(std::move(report)); });
+    launches.facts = [&] { return session.facts_about_inputs(); };
+    Executor executor(session, host_inputs_, diligence);
+    executor.run();
+
+    Evidence& evidence = session.evidence;
+    Attempt result{std::move(evidence.outcome), std::move(evidence.doubts)};
+    result.covers_all_inputs = inputs_.fixed().empty();
+    result.is_worth_searching = (evidence.is_blurred || launches.is_blurred) &&
+                                session.skipped + launches.skipped <= kStepsToSearch &&
+                                settings_.kinds.contains(Kind::Uninitialized);
+    if (!evidence.has_succeeded) result.failing_exit = executor.failing_exit;
+    if (result.covers_all_inputs) prove_families(result);
+    for (const Finding& finding : result.outcome.findings) found_.add(finding);
+    return result;
+  }
+
+  void prove_families(Attempt& result) {
+    try {
+      Outcome families = device_.launches.prove_deferred();
+      for (Label& obstacle : std::exchange(families.obstacles, {})) {
+        result.doubts.push_back({.label = std::move(obstacle), .is_lazy = true, .api_calls = UINT64_MAX});
+        result.has_unproved_family = true;
+      }
+      result.outcome.merge(std::move(families));
+    } catch (const OutOfTime&) {
+      result.doubts.push_back(
+          {.label = {{}, "the time limit ran out while launches were being proved"}, .is_final = true});
+    }
+  }
+
+  bool has_defect() const { return found_.verdict() == Verdict::Defect; }
+
+  bool needs_eager_launches() {
+    const auto is_race = [](const Doubt& doubt) { return doubt.kind == Kind::HostRace; };
+    if (has_defect() || context_.deadline.passed()) return false;
+    if (!device_.launches.has_deferred() || std::ranges::none_of(proof_.doubts, is_race))
+      return proof_.has_unproved_family;
+    device_.launches.defers = false;
+    return true;
+  }
+
+  bool is_confirmed(const Doubt& doubt) const {
+    return std::ranges::any_of(found_.findings, [&](const Finding& finding) {
+      return finding.diagnostic.kind == doubt.kind &&
+             std::ranges::any_of(finding.diagnostic.labels, [&](const Label& label) {
+               return label.place.file == doubt.label.place.file && label.place.line == doubt.label.place.line;
+             });
+    });
+  }
+
+  std::vector<Doubt> open_doubts() const {
+    std::vector<Doubt> open;
+    std::ranges::copy_if(proof_.doubts, std::back_inserter(open), [&](const Doubt& doubt) {
+      return !doubt.is_final && !is_confirmed(doubt) && !context_.deadline.passed();
+    });
+    return open;
+  }
+
+  // Once there is a defect, further ones are worth only a quick look.
+  Diligence diligence_for(std::span<const Doubt> doubts) const {
+    const bool is_searched = std::ranges::all_of(doubts, is_only_searched);
+    const Steps steps = has_defect() ? kStepsToSearch : is_searched ? 5 * kStepsToSearch : kStepsToSettle;
+    uint64_t api_calls = 0;
+    for (const Doubt& doubt : doubts) api_calls = std::max(api_calls, doubt.api_calls);
+    return {steps, steps, api_calls};
+  }
+
+  void replay() {
+    std::vector<Doubt> doubts = open_doubts();
+    std::erase_if(doubts, [](const Doubt& doubt) { return doubt.inputs.empty(); });
+    doubts.resize(std::min(doubts.size(), kMostReplays));
+    for (const Doubt& doubt : doubts) {
+      if (is_confirmed(doubt) || context_.deadline.passed() || !replayed_.insert(doubt.inputs).second) continue;
+      if (doubt.is_lazy) {
+        attempt({doubt.inputs, InputChoice::Rest::Scattered}, diligence_for({&doubt, 1}));
+      } else {
+        attempt({doubt.inputs}, {});
+      }
+    }
+  }
+
+  // An attempt that covers all inputs replaces the proof, unless it ran out of time.
+  bool adopt(Attempt computed) {
+    if (!computed.covers_all_inputs) return false;
+    if (context_.deadline.passed()) {
+      proof_.doubts.push_back(computed.doubts.empty() ? Doubt{.label = {{}, OutOfTime().what()}}
+                                                      : computed.doubts.back());
+      proof_.doubts.back().kind = proof_.doubts.front().kind;
+    } else {
+      proof_ = std::move(computed);
+    }
+    return true;
+  }
+
+  bool may_go_on() const { return !has_defect() && !open_doubts().empty(); }
+
+  void compute() {
+    Diligence diligence = diligence_for(open_doubts());
+    const bool has_no_data = adopt(attempt({.rest = InputChoice::Rest::Scattered}, diligence));
+    if (!has_no_data && may_go_on() && std::ranges::any_of(open_doubts(), &Doubt::is_lazy))
+      adopt(attempt({}, diligence));
+    // Computing may have led further, to doubts that were out of reach.
+    if (may_go_on() && diligence_for(open_doubts()).api_calls > diligence.api_calls) {
+      diligence = diligence_for(open_doubts());
+      diligence.api_calls = UINT64_MAX;
+      adopt(attempt({}, diligence));
+    }
+    replay();
+    if (!has_no_data && may_go_on()) attempt({.rest = InputChoice::Rest::Lowest}, diligence);
+  }
+
+  static bool is_only_searched(const Doubt& doubt) {
+    return doubt.is_fault &&
+           (doubt.kind == Kind::TypeMismatch || (doubt.kind == Kind::Assertion && doubt.follows_launch));
+  }
+
+  static void note_doubt(const Doubt& doubt, Outcome& outcome) {
+    const Status status = is_only_searched(doubt) ? Status::Searched : Status::Undecided;
+    for (auto& [kind, old] : outcome.checks) {
+      if (kind == doubt.kind || (!doubt.kind && !is_warning(kind))) old = std::max(old, status);
+    }
+    if (status == Status::Searched) {
+      outcome.not_checked.push_back(fmt::format("whether {} for some results of the kernels (line {})",
+                                                doubt.label.text, doubt.label.place.line));
+    } else if (doubt.is_fault) {
+      outcome.obstacles.push_back(
+          {doubt.label.place, doubt.label.text + ": that was neither ruled out nor seen in a concrete run"});
+    } else {
+      outcome.obstacles.push_back(doubt.label);
+    }
+  }
+
+  // A host that gives up at once has shown nothing of what it was written for.
+  void note_failing_exit(Outcome& outcome) const {
+    if (!proof_.failing_exit || device_.has_launched() || outcome.verdict() != Verdict::Verified) return;
+    const std::set<std::string>& missing = device_.missing_files();
+    const std::string advice = missing.empty() ? "if it needs arguments, give them after `--`"
+                                               : fmt::format("it could not open `{}`", fmt::join(missing, "`, `"));
+    outcome.obstacles.push_back(
+        {proof_.failing_exit->place,
+         fmt::format("the host exits with {} before it launches a kernel; {}", proof_.failing_exit->text, advice)});
+  }
+
+  Outcome conclude() {
+    const ir::Function& main = *module_.find_function("main");
+    Outcome outcome{fmt::format("host `{}`", main.range.place().file), main.range.place()};
+    for (size_t index = 0; index < kKindCount; ++index) {
+      const auto kind = static_cast<Kind>(index);
+      const bool is_searched = kind == Kind::Uninitialized || kind == Kind::TypeMismatch;
+      if (settings_.kinds.contains(kind) && !is_warning(kind))
+        outcome.checks[kind] = is_searched ? Status::Searched : Status::Proved;
+    }
+    outcome.warnings = module_.warnings;
+    outcome.merge(std::move(proof_.outcome));
+    outcome.merge(found_);
+    outcome.merge(device_.notes());
+    for (const Doubt& doubt : proof_.doubts) {
+      if (!is_confirmed(doubt)) note_doubt(doubt, outcome);
+    }
+    note_failing_exit(outcome);
+    return outcome;
+  }
+
+  semantics::Context& context_;
+  const ir::Module& module_;
+  const HostInputs& host_inputs_;
+  const Settings& settings_;
+  smt::Solver solver_;
+  Device device_;
+  Inputs inputs_;
+  std::set<ChosenInputs> replayed_;
+  Attempt proof_;  // the latest that covered all inputs
+  Outcome found_;  // the findings of all attempts
+};
+
+}  // namespace
+}  // namespace host
+
+Outcome check_host(semantics::Context& context, const std::shared_ptr<const ir::Module>& host, const HostInputs& inputs,
+                   const Settings& settings) {
+  return host::HostChecker(context, *host, inputs, settings).check();
+}
+
+}  // namespace clverify::checker

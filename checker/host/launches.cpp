@@ -1,0 +1,254 @@
+// An answer is kept by the launch's shape and numbers, and also by the buffers' contents if it used them. Once a shape
+// has been proved with a few sets of numbers, further ones are put off, and proved as a family at the end.
+// What a launch writes is lazy, unless there is fuel to compute it.
+#include "checker/host/launches.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "checker/explorer/explorer.h"
+#include "checker/host/lazy.h"
+
+namespace clverify::checker::host {
+namespace {
+
+using semantics::Footprint;
+
+constexpr unsigned kProofsBeforeDeferring = 3;
+constexpr unsigned kMostFailedChecks = 3;
+constexpr unsigned kMostFailedFamilies = 2;
+constexpr uint64_t kUsesAlwaysSearched = 8;
+constexpr Steps kStepsForPipes = 50'000'000;
+constexpr Steps kStepsToStartLaunch = 20'000;
+
+Steps least_steps(const semantics::Launch& launch) {
+  double steps = static_cast<double>(launch.kernel->instructions.size()) + 20;
+  for (const std::optional<uint64_t> size : launch.range.global_size) steps *= static_cast<double>(size.value_or(1));
+  return static_cast<Steps>(std::min(steps, 1e15)) + kStepsToStartLaunch;
+}
+
+// Whether the way in which work-items are grouped can change what they compute.
+bool depends_on_groups(const ir::Function& kernel) {
+  return std::ranges::any_of(kernel.instructions, [](const ir::Instruction& instruction) {
+    if (instruction.block == ir::kNone) return false;
+    if (instruction.op != ir::Op::WorkItem) {
+      return instruction.space == ir::Space::Local ||
+             (instruction.op >= ir::Op::Barrier && instruction.op <= ir::Op::WaitEvent);
+    }
+    const auto query = instruction.as<ir::WorkItemQuery>();
+    return query != ir::WorkItemQuery::GlobalId && query != ir::WorkItemQuery::GlobalSize &&
+           query != ir::WorkItemQuery::GlobalOffset && query != ir::WorkItemQuery::WorkDim;
+  });
+}
+
+}  // namespace
+
+Launches::Launches(semantics::Context& context, Settings settings) : context_(context), settings_(settings) {
+  settings_.infers = false;
+}
+
+void Launches::start(std::function<void(LaunchReport)> report) {
+  report_ = std::move(report);
+  skipped = 0;
+  is_blurred = has_deferred_ = false;
+  for (Shape* shape : shapes_in_order_) {
+    shape->failures = 0;
+    shape->is_too_costly = false;
+    shape->family.reset();
+    std::erase_if(shape->answers, [](const auto& entry) { return entry.second.report.depends_on_contents; });
+    for (auto& [numbers, answer] : shape->answers) answer.uses = 0;
+  }
+}
+
+std::vector<Footprint> Launches::perform(semantics::Memory& memory, const semantics::Launch& launch, SourceRange site) {
+  const Request request{memory, launch, site, LaunchKey(launch, memory)};
+  const auto [entry, is_new] = shapes_.try_emplace(request.key.shape);
+  Shape& shape = entry->second;
+  if (is_new) shapes_in_order_.push_back(&shape);
+  std::vector<Footprint> footprints = footprints_of(request, shape);
+  if (compute(request, shape, footprints)) return footprints;
+  skipped += least_steps(launch);
+  for (const Footprint& footprint : footprints) write_lazily(memory, footprint);
+  return footprints;
+}
+
+std::vector<Footprint> Launches::footprints_of(const Request& request, Shape& shape) {
+  const LaunchKey& key = request.key;
+  const auto known = shape.answers.find(key.numbers);
+  if (known != shape.answers.end() && still_holds(request, known->second)) {
+    if (known->second.uses++ == 0) report_at(request, known->second.report);
+    return key.to_objects(known->second.footprints);
+  }
+  if (shape.failures >= kMostFailedChecks) {
+    Outcome rest{.not_checked = {fmt::format("later launches of kernel `{}`", request.launch.kernel->name)}};
+    for (const Kind kind : {Kind::DataRace, Kind::BarrierDivergence, Kind::Deadlock, Kind::OutOfBounds}) {
+      if (settings_.kinds.contains(kind)) rest.checks[kind] = Status::Undecided;
+    }
+    if (shape.failures++ == kMostFailedChecks) report_({std::move(rest)});
+    return key.whole_footprints(request.launch, request.memory);
+  }
+  if (known != shape.answers.end() || !may_defer(request, shape)) return check(request, shape);
+  std::vector<Footprint> footprints = key.to_objects(shape.footprints);
+  if (!shape.family) shape.family.emplace(context_, settings_, with_memory(request), footprints);
+  shape.family->add(key.numbers);
+  shape.site = request.site;
+  has_deferred_ = true;
+  return footprints;
+}
+
+// `uninitialized` and `type-mismatch` are searched for again if the bytes to be read have new traits. Looking at them
+// takes time, so that is done ever more rarely.
+bool Launches::still_holds(const Request& request, Answer& answer) {
+  if (answer.uses > 0 && answer.report.outcome.verdict() != Verdict::Verified) return true;
+  if (answer.contents) return answer.contents == request.key.hash_of_contents(request.memory);
+  if (answer.uses > kUsesAlwaysSearched && !std::has_single_bit(answer.uses)) return true;
+  return std::ranges::includes(answer.traits,
+                               traits_of(context_, request.memory, request.key.to_objects(answer.footprints)));
+}
+
+bool Launches::may_defer(const Request& request, const Shape& shape) const {
+  if (!defers || shape.proofs < kProofsBeforeDeferring || shape.failed_families >= kMostFailedFamilies ||
+      !request.key.is_concrete || request.key.has_pipe || shape.unproved.contains(request.key.numbers)) {
+    return false;
+  }
+  // Sizes can vary in a family only as whole groups.
+  const semantics::NdRange& range = request.launch.range;
+  for (size_t dimension = 0; dimension < 3; ++dimension) {
+    const uint64_t global = request.key.numbers[dimension];
+    const std::optional<uint64_t> local = range.local_size[dimension];
+    const auto has_other_size = [&](const auto& entry) { return entry.first[dimension] != global; };
+    if (local ? global % *local != 0 : std::ranges::any_of(shape.answers, has_other_size)) return false;
+  }
+  return true;
+}
+
+semantics::Launch Launches::with_memory(const Request& request) const {
+  semantics::Launch launch = request.launch;
+  launch.memory = request.memory;
+  return launch;
+}
+
+void Launches::report_at(const Request& request, LaunchReport report) const {
+  for (Finding& finding : report.outcome.findings) {
+    if (request.site.file != nullptr)
+      finding.diagnostic.labels.push_back({request.site.place(), "the host launches it here"});
+  }
+  report_(std::move(report));
+}
+
+std::vector<Footprint> Launches::check(const Request& request, Shape& shape) {
+  const LaunchKey& key = request.key;
+  semantics::Launch launch = with_memory(request);
+  if (facts) launch.facts = facts();
+  LaunchResult result = check_launch(context_, launch, settings_, true);
+  const bool is_proved = result.outcome.verdict() == Verdict::Verified;
+  if (!is_proved && result.footprints.empty()) result.footprints = key.whole_footprints(launch, request.memory);
+  std::erase_if(result.footprints, [&](const Footprint& footprint) {
+    return request.memory[footprint.object].space == ir::Space::Constant &&
+           request.memory[footprint.object].global != ir::kNone;
+  });
+
+  const bool uses_contents = result.used_contents || result.needs_lazy_contents || key.has_pipe || !key.is_concrete;
+  const bool has_error = result.outcome.verdict() == Verdict::Defect;
+  const LaunchReport report{std::move(result.outcome), !is_proved && (uses_contents || has_error)};
+  report_at(request, report);
+  if (!is_proved) ++shape.failures;
+
+  std::vector<Footprint> by_position = result.footprints;
+  const bool used_facts = uses_contents && !launch.facts.empty();
+  if ((used_facts && is_proved) || !key.to_positions(by_position)) return result.footprints;
+  Answer& answer = shape.answers[key.numbers];
+  answer.report = report;
+  answer.footprints = std::move(by_position);
+  answer.contents = uses_contents ? std::optional(key.hash_of_contents(request.memory)) : std::nullopt;
+  if (!uses_contents) answer.traits.merge(traits_of(context_, request.memory, result.footprints));
+  if (answer.uses++ == 0 && is_proved && !uses_contents) note_footprints(request, shape, result.footprints);
+  return result.footprints;
+}
+
+// The launches that are put off are taken to touch all of each buffer that the proved ones touch at all.
+void Launches::note_footprints(const Request& request, Shape& shape, const std::vector<Footprint>& footprints) {
+  ++shape.proofs;
+  if (shape.family) return;
+  std::vector<Footprint> whole = request.key.whole_footprints(request.launch, request.memory);
+  const std::vector<Footprint> earlier = request.key.to_objects(shape.footprints);
+  for (Footprint& footprint : whole) {
+    bool reads = false;
+    bool writes = false;
+    for (const std::vector<Footprint>* seen : {&footprints, &earlier}) {
+      const auto found = std::ranges::find(*seen, footprint.object, &Footprint::object);
+      if (found == seen->end()) continue;
+      if (!found->may_read.empty()) footprint.first_read = found->first_read;
+      if (!found->may_write.empty()) footprint.first_write = found->first_write;
+      reads = reads || !found->may_read.empty();
+      writes = writes || !found->may_write.empty();
+    }
+    if (!reads) footprint.may_read.clear();
+    if (!writes) footprint.may_write.clear();
+  }
+  request.key.to_positions(whole);
+  shape.footprints = std::move(whole);
+}
+
+Outcome Launches::prove_deferred() {
+  Outcome outcome;
+  for (Shape* shape : shapes_in_order_) {
+    const std::optional<Key> unproved = shape->family ? shape->family->prove(outcome) : std::nullopt;
+    if (!unproved) continue;
+    shape->unproved.insert(*unproved);
+    ++shape->failed_families;
+    outcome.obstacles.push_back({shape->site.place(), "not all the launches that are made here were proved"});
+  }
+  return outcome;
+}
+
+bool Launches::compute(const Request& request, Shape& shape, const std::vector<Footprint>& footprints) {
+  const Steps allowed = request.key.has_pipe ? std::max(fuel, kStepsForPipes) : fuel;
+  if (allowed == 0 || shape.is_too_costly || least_steps(request.launch) > allowed) return false;
+  semantics::Launch launch = with_memory(request);
+  if (!launch.range.is_fixed()) {
+    if (depends_on_groups(*launch.kernel)) return false;
+    launch.range.local_size = {1, 1, 1};
+    launch.range.num_groups = {};
+    launch.range.complete();
+  }
+  if (facts) launch.facts = facts();
+  fuel -= std::min(fuel, least_steps(launch));
+  Exploration run = explore(context_, launch, settings_, static_cast<int64_t>(allowed));
+  report_at(request, {{.findings = std::move(run.findings)}});
+  shape.is_too_costly = !run.is_complete || !run.memory;
+  if (shape.is_too_costly) return false;
+  std::set<ObjectId> written(request.key.objects.begin(), request.key.objects.end());
+  for (const Footprint& footprint : footprints) written.insert(footprint.object);
+  for (const ObjectId id : written) {
+    const ir::Space space = request.memory[id].space;
+    if (space == ir::Space::Private || space == ir::Space::Local || request.memory.shares(*run.memory, id)) continue;
+    request.memory.edit(id).contents = (*run.memory)[id].contents;
+  }
+  return true;
+}
+
+// Bytes get the kernel's type only where no others of another type can be left among them.
+void Launches::write_lazily(semantics::Memory& memory, const Footprint& footprint) {
+  if (footprint.may_write.empty()) return;
+  auto& tags = tags_[static_cast<size_t>(footprint.written_as)];
+  const semantics::Tag tag{footprint.written_as, semantics::Side::Device};
+  if (!tags) tags = std::make_shared<const std::vector<semantics::Tag>>(1, tag);
+  semantics::Object& object = memory.edit(footprint.object);
+  semantics::Run run = lazy_run(context_, object.name);
+  for (const ByteRange range : footprint.may_write) {
+    run.tags = tags;
+    if (std::ranges::find(footprint.sure_write, range) == footprint.sure_write.end()) {
+      object.contents.for_each_stretch(range, [&](ByteRange /*stretch*/, const semantics::Run* old) {
+        const bool is_unset = old != nullptr && old->holds == semantics::Run::Holds::Unset;
+        is_blurred = is_blurred || is_unset;
+        if (!is_unset && (old == nullptr || old->tags != tags)) run.tags = nullptr;
+      });
+    }
+    object.contents.fill(range, run);
+  }
+}
+
+}  // namespace clverify::checker::host
