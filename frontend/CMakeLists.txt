@@ -1,2 +1,5 @@
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-target_sources(clverify_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+find_package(antlr4-runtime REQUIRED GLOBAL)
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost REQUIRED COMPONENTS wave GLOBAL)
+target_link_libraries(clverify_frontend PRIVATE Boost::wave)
+target_include_directories(clverify_frontend SYSTEM PRIVATE ${ANTLR4_INCLUDE_DIR})

@@ -1,0 +1,16 @@
+// Expressions that evaluate only some of their operands: `&&`, `||` and `?:`.
+#pragma once
+
+#include "frontend/lower/operand.h"
+
+namespace clverify::frontend {
+
+// Ends the current block, going to `then` if the condition holds.
+void branch_on(Unit& unit, const ast::Expr& condition, ir::BlockId then, ir::BlockId otherwise);
+
+// `left` is the value of `expr.a`.
+Operand lower_logical(Unit& unit, const ast::Expr& expr, const Operand& left);
+
+Operand lower_conditional(Unit& unit, const ast::Expr& expr);
+
+}  // namespace clverify::frontend

@@ -1,0 +1,298 @@
+// Each pair of braces has a cursor: the path from its object down to the subobject that is next. A designator sets the
+// path, and a value whose type does not fit the subobject lengthens it, which is how braces may be left out.
+#include "frontend/lower/initializers.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "frontend/lower/access.h"
+#include "frontend/lower/conversions.h"
+#include "frontend/lower/cpp_library.h"
+#include "frontend/lower/expressions.h"
+#include "frontend/lower/literals.h"
+#include "frontend/lower/types.h"
+
+namespace clverify::frontend {
+namespace {
+
+constexpr uint64_t kMaxDesignatedRange = 1 << 20;
+
+struct Subobject {
+  const ir::Type* type = nullptr;
+  uint64_t offset = 0;
+  const ir::Field* bit_field = nullptr;
+};
+
+// One step of a cursor's path.
+struct Position {
+  Subobject whole;
+  uint64_t index = 0;
+
+  bool is_past_end() const {
+    const ir::Type& type = *whole.type;
+    if (type.kind == ir::TypeKind::Array) return type.is_complete && index >= type.count;
+    return index >= type.fields.size();
+  }
+  Subobject part() const {
+    const ir::Type& type = *whole.type;
+    if (type.kind == ir::TypeKind::Array) return {type.element, whole.offset + index * type.element->size};
+    const ir::Field& field = type.fields[index];
+    return {field.type, whole.offset + field.offset, field.bit_width > 0 ? &field : nullptr};
+  }
+  void advance() { index = whole.type->kind == ir::TypeKind::Union ? UINT64_MAX : index + 1; }
+};
+using Cursor = boost::container::small_vector<Position, 4>;
+
+bool is_text_for(const ast::Expr& expr, const ir::Type& type) {
+  const ast::Expr& text = without_parentheses(expr);
+  return text.kind == ast::ExprKind::String && type.kind == ir::TypeKind::Array &&
+         type.element->kind == ir::TypeKind::Integer && (type.element->size == 1) == (text.token->text()[0] != 'L');
+}
+
+class Flattener {
+ public:
+  explicit Flattener(Unit& unit) : unit_(unit) {}
+
+  Initializer run(const ir::Type* type, const ast::Expr& expr) {
+    const uint64_t count = add(Subobject{type}, expr);
+    if (type->kind == ir::TypeKind::Array && !type->is_complete) {
+      if (unit_.runtime_sizes.contains(type)) fail(expr.range, "a variable-length array cannot have an initialiser");
+      type = unit_.types().array(type->element, count);
+      limit_size(type->size, expr.range);
+    }
+    return {type, std::move(parts_)};
+  }
+
+ private:
+  // For an array, returns how many elements the initialiser gives it.
+  uint64_t add(const Subobject& target, const ast::Expr& expr) {
+    if (is_text_for(expr, *target.type)) return add_text(target, without_parentheses(expr));
+    if (const ast::Expr* braces = braces_for(target, expr)) return add_braces(target, *braces);
+    if (target.type->kind == ir::TypeKind::Array) fail(expr.range, "an array's initialiser must be in braces");
+    add_value(target, lower_expression(unit_, expr));
+    return 0;
+  }
+
+  // A compound literal of the target's own type is as good as its braces, and so may be a constant.
+  const ast::Expr* braces_for(const Subobject& target, const ast::Expr& expr) {
+    const ast::Expr& bare = without_parentheses(expr);
+    if (bare.kind == ast::ExprKind::Braces) return &bare;
+    const bool may_match = bare.kind == ast::ExprKind::CompoundLiteral && unit_.body->is_scratch;
+    return may_match && is_compatible(*resolve_type(unit_, *bare.type).type, *target.type) ? bare.a : nullptr;
+  }
+
+  void add_value(const Subobject& target, const Operand& operand) {
+    parts_.push_back({target.offset, convert(unit_, operand, target.type), target.bit_field});
+  }
+
+  uint64_t add_text(const Subobject& target, const ast::Expr& expr) {
+    const ir::Type& type = *target.type;
+    Operand text = lower_literal(unit_, expr);
+    const uint64_t count = text.type->count;
+    if (type.is_complete && count > type.count + 1) unit_.warn(expr.range, "this string is longer than its array");
+    if (type.is_complete && count > type.count) text.type = unit_.types().array(text.type->element, type.count);
+    parts_.push_back({target.offset, std::move(text)});
+    return count;
+  }
+
+  uint64_t add_braces(const Subobject& target, const ast::Expr& braces) {
+    const ir::Type& type = *target.type;
+    if (is_vector(type)) {
+      add_value(target, lower_vector_literal(unit_, &type, braces.list, true, braces.range));
+    } else if (type.is_aggregate() && (!is_library_type(type) || unit_.body->is_library)) {
+      return braces.list.size() == 1 && is_text_for(*braces.list[0], type) ? add(target, *braces.list[0])
+                                                                           : add_items(target, braces.list);
+    } else if (braces.list.empty()) {
+      add_value(target, constant_value(unit_, unit_.common.integer, 0, braces.range));
+    } else {
+      add(target, *braces.list[0]);
+    }
+    return 0;
+  }
+
+  uint64_t add_items(const Subobject& target, ast::Exprs items) {
+    Cursor cursor = {{target}};
+    uint64_t count = 0;
+    for (const ast::Expr* item : items) {
+      if (item->kind == ast::ExprKind::Designated) {
+        add_designated(cursor, *item);
+      } else {
+        for (; cursor.size() > 1 && cursor.back().is_past_end(); cursor.back().advance()) cursor.pop_back();
+        if (cursor.back().is_past_end()) {
+          unit_.warn(item->range, "this initialiser has more values than its object has room for");
+          continue;
+        }
+        add_at(cursor, *item);
+      }
+      count = std::max(count, cursor[0].index + 1);
+      cursor.back().advance();
+    }
+    return count;
+  }
+
+  void add_designated(Cursor& cursor, const ast::Expr& item) {
+    cursor.resize(1);
+    uint64_t last = 0;
+    for (const ast::Expr* designator : item.list) {
+      if (designator != item.list.front()) cursor.push_back({cursor.back().part()});
+      if (designator->kind == ast::ExprKind::Member) {
+        const std::vector<size_t> path = path_to_member(*cursor.back().whole.type, *designator->token);
+        for (size_t i = 0; i < path.size(); ++i) {
+          if (i > 0) cursor.push_back({cursor.back().part()});
+          last = cursor.back().index = path[i];
+        }
+      } else {
+        last = designate_elements(cursor.back(), *designator, designator == item.list.back());
+      }
+    }
+    for (; cursor.back().index < last; ++cursor.back().index) {
+      Cursor copy = cursor;
+      add_at(copy, *item.a);
+    }
+    add_at(cursor, *item.a);
+  }
+
+  // Moves to the first element, and returns the index of the last.
+  uint64_t designate_elements(Position& position, const ast::Expr& designator, bool is_last) {
+    const ir::Type& type = *position.whole.type;
+    position.index = static_cast<uint64_t>(integer_constant(unit_, *designator.b));
+    const auto last =
+        designator.c == nullptr ? position.index : static_cast<uint64_t>(integer_constant(unit_, *designator.c));
+    if (type.kind != ir::TypeKind::Array || last < position.index ||
+        last >= (type.is_complete ? type.count : UINT32_MAX)) {
+      fail(designator.range, fmt::format("`{}` has no such element", ir::to_string(type)));
+    }
+    if (last > position.index && (!is_last || last - position.index >= kMaxDesignatedRange)) {
+      throw UnsupportedConstruct(designator.range, "a range of designators that is very long, or is not the last");
+    }
+    return last;
+  }
+
+  void add_at(Cursor& cursor, const ast::Expr& expr) {
+    const auto part = [&] {
+      if (cursor.back().is_past_end()) fail(expr.range, "this value has nothing to initialise");
+      const Subobject next = cursor.back().part();
+      if (!next.type->is_complete) throw UnsupportedConstruct(expr.range, "initialising a flexible array member");
+      return next;
+    };
+    const auto has_parts = [](const ir::Type& type) { return type.is_aggregate() && !is_library_type(type); };
+    if (without_parentheses(expr).kind == ast::ExprKind::String) {
+      while (has_parts(*part().type) && !is_text_for(expr, *part().type)) cursor.push_back({part()});
+    } else if (has_parts(*part().type) && braces_for(part(), expr) == nullptr) {
+      const Operand value = lower_value(unit_, expr);
+      while (has_parts(*part().type) && part().type != value.type) cursor.push_back({part()});
+      return add_value(part(), value);
+    }
+    add(part(), expr);
+  }
+
+  Unit& unit_;
+  std::vector<InitialPart> parts_;
+};
+
+std::optional<ir::InitialValue> static_value_of(const ir::Function& function, ir::ValueId id) {
+  const ir::Instruction& instruction = function[id];
+  ir::InitialValue value{.type = instruction.type == ir::Scalar::Bool ? ir::Scalar::I8 : instruction.type};
+  switch (instruction.op) {
+    case ir::Op::Constant:
+      value.bits = instruction.immediate;
+      return value;
+    case ir::Op::GlobalAddress:
+      value.global = static_cast<uint32_t>(instruction.immediate);
+      return value;
+    case ir::Op::FunctionAddress:
+      value.function = static_cast<uint32_t>(instruction.immediate);
+      return value;
+    case ir::Op::PointerToInt:
+    case ir::Op::IntToPointer:
+      return static_value_of(function, instruction.operands[0]);
+    case ir::Op::PointerAdd: {
+      std::optional<ir::InitialValue> base = static_value_of(function, instruction.operands[0]);
+      const ir::Instruction& step = function[instruction.operands[1]];
+      if (!base || step.op != ir::Op::Constant) return std::nullopt;
+      base->bits += step.immediate;
+      return base;
+    }
+    default:
+      return std::nullopt;
+  }
+}
+
+// A string, or another constant aggregate.
+bool copy_static_contents(const ir::Global& source, const InitialPart& part, ir::Global& contents) {
+  if (!source.is_constant) return false;
+  const std::string_view bytes = std::string_view(source.bytes).substr(0, part.value.type->size);
+  if (part.offset == 0 && contents.values.empty() && contents.bytes.empty()) {
+    contents.bytes = bytes;
+    contents.pieces = source.pieces;
+  } else {
+    for (size_t i = 0; i < bytes.size(); ++i) {
+      contents.values.push_back({part.offset + i, ir::Scalar::I8, static_cast<uint8_t>(bytes[i])});
+    }
+  }
+  for (ir::InitialValue value : source.values) {
+    if (value.offset >= part.value.type->size) continue;
+    value.offset += part.offset;
+    contents.values.push_back(value);
+  }
+  return true;
+}
+
+void set_static_bits(std::map<uint64_t, uint8_t>& bytes, const InitialPart& part, uint64_t bits) {
+  for (unsigned i = 0; i < part.bit_field->bit_width; ++i) {
+    const unsigned position = part.bit_field->bit_offset + i;
+    uint8_t& byte = bytes[part.offset + position / 8];
+    byte = static_cast<uint8_t>((byte & ~(1U << position % 8)) | (bits >> i & 1) << position % 8);
+  }
+}
+
+}  // namespace
+
+Initializer lower_initializer(Unit& unit, const ir::Type* type, const ast::Expr& expr) {
+  return Flattener(unit).run(type, expr);
+}
+
+void initialize(Unit& unit, const Operand& place, const Initializer& initializer) {
+  Operand whole = place;
+  whole.qualifiers.is_atomic = false;  // initialisation is no atomic operation
+  uint64_t covered = 0;
+  for (const InitialPart& part : initializer.parts) {
+    if (part.offset == covered && part.bit_field == nullptr) covered += part.value.type->size;
+  }
+  if (covered < initializer.type->size) fill_with_zeros(unit, whole);
+  for (const InitialPart& part : initializer.parts) {
+    Operand target = part_of(unit, whole, part.offset, part.value.type);
+    target.bit_field = part.bit_field;
+    store(unit, target, part.value);
+  }
+}
+
+bool evaluate_statically(Unit& unit, const Initializer& initializer, ir::Global& global) {
+  ir::Global contents;
+  std::map<uint64_t, uint8_t> bit_field_bytes;
+  for (const InitialPart& part : initializer.parts) {
+    uint64_t offset = part.offset;
+    for (const ir::ValueId lane : part.value.lanes) {
+      std::optional<ir::InitialValue> value = static_value_of(unit.builder().function(), lane);
+      if (!value) return false;
+      value->offset = std::exchange(offset, offset + ir::size_of(value->type));
+      if (part.value.type->is_aggregate()) {
+        const bool is_whole_global = value->global != ir::kNone && value->bits == 0;
+        if (!is_whole_global || !copy_static_contents(unit.module().globals[value->global], part, contents))
+          return false;
+      } else if (part.bit_field != nullptr) {
+        set_static_bits(bit_field_bytes, part, value->bits);
+      } else {
+        contents.values.push_back(*value);
+      }
+    }
+  }
+  for (const auto& [offset, byte] : bit_field_bytes) contents.values.push_back({offset, ir::Scalar::I8, byte});
+  global.bytes = std::move(contents.bytes);
+  global.values = std::move(contents.values);
+  global.pieces = std::move(contents.pieces);
+  return true;
+}
+
+}  // namespace clverify::frontend

@@ -1,0 +1,170 @@
+#include "frontend/lower/records.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "frontend/lower/conversions.h"
+#include "frontend/lower/declarations.h"
+#include "frontend/lower/expressions.h"
+#include "frontend/lower/types.h"
+
+namespace clverify::frontend {
+namespace {
+
+uint64_t round_up(uint64_t value, uint64_t multiple) { return (value + multiple - 1) / multiple * multiple; }
+
+// Places members one after another, counting in bits.
+class Layout {
+ public:
+  Layout(Unit& unit, const ast::Record& record, bool is_packed)
+      : unit_(unit),
+        is_union_(record.keyword->word == Word::Union),
+        is_packed_(is_packed),
+        packing_(record.keyword->packing) {}
+
+  void add(const ast::Declaration& declaration) {
+    if (!declaration.static_assertion.empty()) return lower_declaration(unit_, declaration);
+    if (unit_.dialect.is_cpp() && (declaration.body != nullptr || declaration.specifiers.words.has(Word::Static))) {
+      refuse_real_cpp(declaration.first->range, "a member function or static member");
+    }
+    const QualifiedType base = resolve_specifiers(unit_, declaration.specifiers);
+    for (const ast::InitDeclarator& member : declaration.declarators) add(declaration, base, member);
+  }
+
+  void complete(ir::Type& type, uint64_t least_alignment) {
+    type.alignment = std::max(alignment_, least_alignment);
+    type.size = round_up(round_up(end_, 8) / 8, type.alignment);
+    type.fields = std::move(fields_);
+    type.is_complete = true;
+    for (const auto& [position, qualifiers] : qualifiers_)
+      unit_.program.member_qualifiers[&type.fields[position]] = qualifiers;
+  }
+
+ private:
+  void add(const ast::Declaration& declaration, const QualifiedType& base, const ast::InitDeclarator& member) {
+    const Token* name = member.declarator.name;
+    const SourceRange range = name != nullptr ? name->range : declaration.specifiers.range;
+    const QualifiedType type = apply_declarator(unit_, base, member.declarator);
+    const bool is_anonymous = declaration.specifiers.record != nullptr && declaration.specifiers.record->tag == nullptr;
+    if (name == nullptr && member.bit_width == nullptr && !is_anonymous) return;
+    check(member, type, range);
+    const bool is_packed = is_packed_ || find_attribute(member.declarator.attributes, "packed") != nullptr;
+    uint64_t alignment = std::max<uint64_t>(is_packed ? 1 : type.type->alignment, type.alignment);
+    if (packing_ != 0) alignment = std::min<uint64_t>(alignment, packing_);
+    ir::Field field{name != nullptr ? name->name->text : "", type.type};
+    uint64_t start = is_union_ ? 0 : end_;
+    uint64_t bits = type.type->size * 8;
+    if (member.bit_width == nullptr) {
+      start = round_up(start, alignment * 8);
+    } else {
+      const uint64_t unit_bits = std::exchange(bits, width_of_member(member, *type.type));
+      const bool straddles = start / unit_bits != (start + bits - 1) / unit_bits && !is_packed && packing_ == 0;
+      if (bits == 0 || straddles) start = round_up(start, unit_bits);
+      field.bit_offset = static_cast<uint8_t>(start % 8);
+      field.bit_width = static_cast<uint8_t>(bits);
+    }
+    field.offset = start / 8;
+    end_ = std::max(end_, start + bits);
+    limit_size(end_ / 8, range);
+    if (member.bit_width != nullptr && name == nullptr) return;
+    alignment_ = std::max(alignment_, alignment);
+    if (type.qualifiers != QualifiedType().qualifiers) qualifiers_.emplace_back(fields_.size(), type.qualifiers);
+    fields_.push_back(std::move(field));
+  }
+
+  void check(const ast::InitDeclarator& member, const QualifiedType& type, SourceRange range) {
+    const bool is_function = type.type->kind == ir::TypeKind::Function;
+    if (unit_.dialect.is_cpp() && (is_function || type.is_reference || member.initializer != nullptr)) {
+      refuse_real_cpp(range, "a member that is a function, is a reference or has an initialiser");
+    }
+    if (member.initializer != nullptr) fail(range, "a member cannot have an initialiser");
+    const bool is_flexible = type.type->kind == ir::TypeKind::Array && !unit_.runtime_sizes.contains(type.type);
+    if (is_function || (!type.type->is_complete && !is_flexible)) {
+      fail(range, fmt::format("a member cannot be a `{}`, whose size is unknown", ir::to_string(*type.type)));
+    }
+    const Token* name = member.declarator.name;
+    if (name != nullptr && !names_.insert(name->name).second) {
+      fail(range, fmt::format("there is already a member `{}`", name->text()));
+    }
+  }
+
+  uint64_t width_of_member(const ast::InitDeclarator& member, const ir::Type& type) {
+    const auto width = static_cast<uint64_t>(integer_constant(unit_, *member.bit_width));
+    if (!is_integer(type) || width > type.size * 8 || (width == 0 && member.declarator.name != nullptr)) {
+      fail(member.bit_width->range, fmt::format("a `{}` cannot be a bit-field of this width", ir::to_string(type)));
+    }
+    return width;
+  }
+
+  Unit& unit_;
+  bool is_union_;
+  bool is_packed_;
+  uint8_t packing_;
+  uint64_t end_ = 0;
+  uint64_t alignment_ = 1;
+  std::vector<ir::Field> fields_;
+  std::vector<std::pair<size_t, ir::Qualifiers>> qualifiers_;
+  std::set<const Name*> names_;
+};
+
+void bind_tag(Unit& unit, const Token& name, Tag tag) {
+  unit.tags.bind(*name.name, tag);
+  if (unit.dialect.is_cpp()) unit.symbols.bind(*name.name, {.type = {tag.type}, .is_builtin = true});
+}
+
+}  // namespace
+
+const ir::Type* resolve_record(Unit& unit, const ast::Specifiers& specifiers, std::string_view typedef_name) {
+  const ast::Record& record = *specifiers.record;
+  const ir::TypeKind kind = record.keyword->word == Word::Union ? ir::TypeKind::Union : ir::TypeKind::Struct;
+  const Tag* known = nullptr;
+  if (record.tag != nullptr) {
+    known = record.has_body ? unit.tags.find_in_innermost(*record.tag->name) : unit.tags.find(*record.tag->name);
+  }
+  if (known != nullptr && known->type->kind != kind) {
+    fail(record.tag->range, fmt::format("`{}` was declared as another kind of type", record.tag->text()));
+  }
+  ir::Type* type = known != nullptr ? known->record : unit.types().fresh(kind);
+  if (known == nullptr) {
+    type->is_complete = false;
+    type->name = record.tag != nullptr ? record.tag->text() : typedef_name;
+    if (record.tag != nullptr) bind_tag(unit, *record.tag, {type, type});
+  }
+  if (!record.has_body) return type;
+  const bool is_packed = find_attribute(record.attributes, "packed") != nullptr ||
+                         find_attribute(specifiers.attributes, "packed") != nullptr;
+  Layout layout(unit, record, is_packed);
+  for (const ast::Declaration* member : record.members) layout.add(*member);
+  if (type->is_complete) fail(record.keyword->range, fmt::format("`{}` is defined twice", ir::to_string(*type)));
+  layout.complete(
+      *type, std::max(requested_alignment(unit, record.attributes), requested_alignment(unit, specifiers.attributes)));
+  return type;
+}
+
+const ir::Type* resolve_enumeration(Unit& unit, const ast::Enumeration& enumeration) {
+  if (enumeration.enumerators.empty()) {
+    const Tag* known = unit.tags.find(*enumeration.tag->name);
+    return known != nullptr ? known->type : unit.types().integer(32, false);
+  }
+  int64_t value = 0;
+  int64_t lowest = 0;
+  int64_t highest = 0;
+  const auto type_holding = [&](int64_t low, int64_t high, bool prefers_signed) {
+    const bool is_signed = low < 0 || (prefers_signed && high <= INT32_MAX);
+    return unit.types().integer(low >= INT32_MIN && high <= (is_signed ? INT32_MAX : UINT32_MAX) ? 32 : 64, is_signed);
+  };
+  for (const auto& [name, given] : enumeration.enumerators) {
+    if (given != nullptr) value = integer_constant(unit, *given);
+    lowest = std::min(lowest, value);
+    highest = std::max(highest, value);
+    declare(unit, *name, {Symbol::Kind::Enumerator, {type_holding(value, value, true)}, static_cast<uint64_t>(value)});
+    value = static_cast<int64_t>(static_cast<uint64_t>(value) + 1);
+  }
+  // C makes an enum unsigned if it can; C++ promotes one to int.
+  const ir::Type* type = type_holding(lowest, highest, unit.dialect.is_cpp());
+  if (enumeration.tag != nullptr) bind_tag(unit, *enumeration.tag, {type});
+  return type;
+}
+
+}  // namespace clverify::frontend

@@ -1,0 +1,19 @@
+// Prepares the preprocessor's tokens for the grammar.
+#pragma once
+
+#include <vector>
+
+#include "frontend/preprocess/token.h"
+
+namespace clverify::frontend {
+
+// Drops what has no meaning for us, and gives one simple form to what C allows almost anywhere. Works in place.
+void tidy(std::vector<Token>& tokens, Names& names, Dialect dialect);
+
+// Reduces C-style C++ to what the grammar reads: no `std::`, `using` or `extern "C"`. Throws Unsupported for the rest.
+void reduce_cpp(std::vector<Token>& tokens, Names& names);
+
+// Drops the prototypes in our own headers that nothing mentions, which are most of a typical host's tokens.
+void drop_unused_prototypes(std::vector<Token>& tokens, const Names& names);
+
+}  // namespace clverify::frontend

@@ -1,0 +1,15 @@
+// The macros that a compiler defines by itself.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "frontend/options.h"
+
+namespace clverify::frontend {
+
+// What follows the name in the macro's `#define`: " 1", or "(x) x".
+std::optional<std::string> predefined_macro(std::string_view name, Dialect dialect);
+
+}  // namespace clverify::frontend
