@@ -16,6 +16,7 @@ include(cmake/Rooms.cmake)
 
 # A room may use only the rooms before it.
 clverify_add_rooms(support grammar ir smt semantics models frontend checker device report cli)
+include(cmake/Packaging.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -15,11 +15,11 @@ namespace {
 
 using Sarif = nlohmann::json;
 
-// Brackets would start a link (section 3.11.6).
+// A single brace would belong to a placeholder (section 3.11.5).
 Sarif sarif_message(std::string_view text) {
   std::string escaped;
   for (const char character : text) {
-    if (character == '[' || character == ']') escaped += '\\';
+    if (character == '{' || character == '}') escaped += character;
     escaped += character;
   }
   return {{"text", escaped}};

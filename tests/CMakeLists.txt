@@ -19,3 +19,10 @@ foreach(suite IN LISTS suites)
            COMMAND Python3::Interpreter accept.py --clverify ${PROJECT_BINARY_DIR}/clverify --timeout 60 ${suite}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
+
+# tests/cli/test_NAME.py runs the program as users do.
+file(GLOB scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS scripts)
+  add_test(NAME cli/${script} COMMAND Python3::Interpreter -B ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(cli/${script} PROPERTIES ENVIRONMENT CLVERIFY=${PROJECT_BINARY_DIR}/clverify)
+endforeach()
