@@ -106,6 +106,11 @@ smt::Term Context::read_unknown(UnknownId id, unsigned bytes, smt::Term offset) 
   Unknown& unknown = unknowns_[id];
   std::optional<smt::Symbol>& symbol = unknown.symbols[std::countr_zero(bytes)];
   if (!symbol) symbol = terms.declare({unknown.name, bytes * 8, {0, ir::mask_of(bytes * 8)}, unknown.is_input});
+  // A range that was given for the elements says nothing of bytes that straddle two.
+  const smt::Range range = terms.info(*symbol).range;
+  if (range.high - range.low != ir::mask_of(bytes * 8) && (terms.possible_ones(offset) & (bytes - 1)) != 0) {
+    return approximation(unknown.name, bytes * 8).term();
+  }
   return terms.call(*symbol, std::array{offset});
 }
 
