@@ -82,13 +82,23 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WitnessBuffer, name, size, size_was_open, chu
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WitnessArgument, shown, lanes, buffer, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WitnessLaunch, program, kernel, dimensions, global_size, local_size, offset,
                                    sub_group_size, arguments, buffers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Actor, name, work_item, place, variables, object, offset, size, writes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, actor, place, action)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Actor, name, work_item, place, variables, object, offset, size, writes, waiting,
+                                   waits_for, is_resident)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, actor, place, action, word)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Witness, launch, inputs, actors, schedule)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, diagnostic, witness)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoryEvent, type, lanes, place, text, variables, cell, values, is_at_fault)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Telling, title, events)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Difference, cell, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Story, lanes, cells, tellings, differences, ending)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture::Touch, work_item, cell, reads, writes, is_atomic)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture::Panel, object, cells, touches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, launch, work_items, intervals, panels, is_cut_short)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hunk, line, removed, added)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, description, file, hunks, is_conditional)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, diagnostic, witness, story, fix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Precondition, expression, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, subject, place, checks, findings, preconditions, assumptions, not_checked,
-                                   obstacles, errors, warnings)
+                                   obstacles, errors, warnings, picture)
 
 namespace {
 
@@ -127,9 +137,10 @@ std::string encode(const Outcome& outcome) {
 Outcome decode_outcome(std::string_view bytes) { return nlohmann::json::from_cbor(bytes).get<Outcome>(); }
 
 std::string witness_file_text(const Finding& finding) {
-  nlohmann::json file = finding;
-  file["format"] = kWitnessFormat;
-  file["version"] = kWitnessVersion;
+  const nlohmann::json file = {{"format", kWitnessFormat},
+                               {"version", kWitnessVersion},
+                               {"diagnostic", finding.diagnostic},
+                               {"witness", finding.witness}};
   return file.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
@@ -139,7 +150,7 @@ Finding read_witness_file(const std::filesystem::path& path) {
     const nlohmann::json file = nlohmann::json::parse(text);
     require_of_witness(file.contains("format") && file["format"] == kWitnessFormat, "`--witness-dir` did not write it");
     require_of_witness(file.at("version") == kWitnessVersion, "it is of another version; make it again");
-    auto finding = file.get<Finding>();
+    Finding finding{file.at("diagnostic").get<Diagnostic>(), file.at("witness").get<Witness>()};
     require_of_witness(!finding.diagnostic.labels.empty(), "its finding has no location");
     if (finding.witness.launch) check_consistency(*finding.witness.launch);
     return finding;

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "checker/outcome/fix.h"
+#include "checker/outcome/story.h"
 #include "checker/outcome/witness.h"
 #include "support/diagnostic.h"
 
@@ -13,6 +16,8 @@ namespace clverify::checker {
 struct Finding {
   Diagnostic diagnostic;
   Witness witness;
+  std::optional<Story> story;
+  std::optional<Fix> fix;
 };
 
 // From best to worst: merging keeps the worse.
@@ -44,6 +49,7 @@ struct Outcome {
   std::vector<Label> obstacles;             // why it is inconclusive, and what to do next
   std::vector<Label> errors;                // bad input
   std::vector<Label> warnings;              // compiler-style
+  std::optional<Picture> picture;           // of a proof
 
   void add(Finding finding);  // marks its kind violated; a second of one kind on the same lines is dropped
   void merge(Outcome other);

@@ -56,6 +56,11 @@ struct Actor {
   uint64_t offset = 0;
   uint64_t size = 0;
   bool writes = false;
+
+  // In a deadlock.
+  std::string waiting;              // "spins on `lock`", "is held back by lock-step", "cannot start"
+  std::optional<size_t> waits_for;  // the actor that would have to move first
+  bool is_resident = true;
 };
 
 // One step of the schedule that leads to the fault.
@@ -63,6 +68,7 @@ struct Step {
   std::string actor;
   Place place;
   std::string action;
+  std::optional<NamedValue> word;  // of memory, that it touches, with its value afterwards
 };
 
 struct Witness {
