@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/manual.h"
+#include "cli/record.h"
 #include "cli/replay.h"
 #include "cli/show.h"
 #include "cli/verify.h"
@@ -8,7 +9,8 @@ namespace clverify::cli {
 
 std::vector<Command> all_commands() {
   return {
-      verify_command(), replay_command(), devices_command(), show_command(), manual_command(), completions_command(),
+      verify_command(), replay_command(), devices_command(),     record_command(),
+      show_command(),   manual_command(), completions_command(),
   };
 }
 

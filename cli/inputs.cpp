@@ -52,13 +52,15 @@ class InputGatherer {
     if (has_configured_hosts) {
       for (const std::string& file : hosts) add_configured_hosts(file);
       for (const std::string& file : kernels) {
-        if (asks_for_launch() || !add_configured_hosts(file)) add_kernel_tasks(file);
+        if (files_[Input::Trace].empty() && (asks_for_launch() || !add_configured_hosts(file))) add_kernel_tasks(file);
       }
     } else {
       add_host({.input = Input::Host, .sources = hosts, .kernel_files = kernels}, config_for(hosts.front()));
     }
     for (const Input input : {Input::Trace, Input::Concurrent}) {
-      for (const std::string& file : files_[input]) add_program({.input = input, .sources = {file}}, config_for(file));
+      for (const std::string& file : files_[input]) {
+        add_program({.input = input, .sources = {file}, .kernel_files = kernels}, config_for(file));
+      }
     }
     if (!operands_.after_dashes.empty() && !has_host_) {
       throw InputError({}, "the words after `--` are a host's arguments, but no host file is given");

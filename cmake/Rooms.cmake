@@ -16,10 +16,11 @@ function(clverify_add_rooms)
   set(CLVERIFY_ROOMS ${ARGN} PARENT_SCOPE)
 endfunction()
 
-# Adds the .cpp files under a folder, one unity group for each subfolder. Programs and plug-ins start in main.cpp.
+# Adds the .cpp files under a folder, one unity group for each subfolder. Programs start in main.cpp, and the
+# recording layer is a library of its own.
 function(clverify_add_sources target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/record/layer/")
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH parent)
     cmake_path(GET parent FILENAME group)

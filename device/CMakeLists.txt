@@ -10,3 +10,5 @@ foreach(part protocol.h runtime/item.cl runtime/waiting.cl runtime/memory.cl run
   string(APPEND runtime "R\"runtime(${text})runtime\"\n")
 endforeach()
 file(CONFIGURE OUTPUT replay_runtime.inc CONTENT "@runtime@" @ONLY)
+
+add_subdirectory(record)

@@ -205,13 +205,9 @@ class HostChecker {
 
   Outcome conclude() {
     const ir::Function& main = *module_.find_function("main");
-    Outcome outcome{fmt::format("host `{}`", main.range.place().file), main.range.place()};
-    for (size_t index = 0; index < kKindCount; ++index) {
-      const auto kind = static_cast<Kind>(index);
-      const bool is_searched = kind == Kind::Uninitialized || kind == Kind::TypeMismatch;
-      if (settings_.kinds.contains(kind) && !is_warning(kind))
-        outcome.checks[kind] = is_searched ? Status::Searched : Status::Proved;
-    }
+    Outcome outcome = outcome_without_faults(settings_);
+    outcome.subject = fmt::format("host `{}`", main.range.place().file);
+    outcome.place = main.range.place();
     outcome.warnings = module_.warnings;
     outcome.merge(std::move(proof_.outcome));
     outcome.merge(found_);
@@ -236,6 +232,18 @@ class HostChecker {
 };
 
 }  // namespace
+
+Outcome outcome_without_faults(const Settings& settings) {
+  Outcome outcome;
+  for (size_t index = 0; index < kKindCount; ++index) {
+    const auto kind = static_cast<Kind>(index);
+    const bool is_searched = kind == Kind::Uninitialized || kind == Kind::TypeMismatch;
+    if (settings.kinds.contains(kind) && !is_warning(kind))
+      outcome.checks[kind] = is_searched ? Status::Searched : Status::Proved;
+  }
+  return outcome;
+}
+
 }  // namespace host
 
 Outcome check_host(semantics::Context& context, const std::shared_ptr<const ir::Module>& host, const HostInputs& inputs,

@@ -23,4 +23,11 @@ Outcome check_host(semantics::Context& context, const std::shared_ptr<const ir::
 Outcome check_trace(semantics::Context& context, const std::filesystem::path& trace, const HostInputs& inputs,
                     const Settings& settings);
 
+namespace host {
+
+// The checks of a host or trace, before what was found or left open is merged in.
+Outcome outcome_without_faults(const Settings& settings);
+
+}  // namespace host
+
 }  // namespace clverify::checker

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "models/opencl/answer.h"
+#include "support/source.h"
 
 namespace clverify::models::opencl {
 
@@ -15,6 +16,9 @@ class Device {
 
   // The first device of the file. What it leaves out keeps its default. Throws InputError.
   static Device read_profile(const std::filesystem::path& path);
+
+  // From a JSON object that has a value for the names of some queries. Throws InputError, at `origin`.
+  static Device of_facts(std::string_view json, const Place& origin);
 
   // For the parameters of clGetPlatformInfo and clGetDeviceInfo, whose codes are distinct.
   std::optional<Answer> query(cl_uint parameter) const;

@@ -83,14 +83,18 @@ Device Device::read_profile(const std::filesystem::path& path) {
     throw InputError(file, fmt::format("this is not the output of `clinfo --json`: {}", error.what()));
   }
   if (!facts.is_object()) throw InputError(file, "the profile lists no device");
+  return of_facts(facts.dump(), file);
+}
 
+Device Device::of_facts(std::string_view json, const Place& origin) {
+  const Profile facts = Profile::parse(json);
   Device device;
   for (const DeviceFact& fact : device_facts()) {
     const auto value = facts.find(fact.name);
     // clinfo puts an object with an error in the place of a query that the driver refused.
     if (value == facts.end() || value->contains("error")) continue;
     std::optional<Answer> answer = profile_answer(fact.form, *value);
-    if (!answer) throw InputError(file, fmt::format("`{}` cannot be {}", fact.name, value->dump()));
+    if (!answer) throw InputError(origin, fmt::format("`{}` cannot be {}", fact.name, value->dump()));
     device.profile_.emplace(fact.code, std::move(*answer));
   }
   return device;

@@ -78,9 +78,11 @@ constexpr std::array kUsageErrors{"CL_INVALID_VALUE",
 
 }  // namespace
 
-std::string_view error_name(cl_int code) {
-  return code > CL_INVALID_VALUE ? kRuntimeErrors.at(static_cast<size_t>(-code))
-                                 : kUsageErrors.at(static_cast<size_t>(CL_INVALID_VALUE - code));
+std::string error_name(cl_int code) {
+  const auto runtime = static_cast<size_t>(-int64_t{code});
+  const auto usage = static_cast<size_t>(int64_t{CL_INVALID_VALUE} - code);
+  if (runtime < kRuntimeErrors.size()) return kRuntimeErrors[runtime];
+  return usage < kUsageErrors.size() ? kUsageErrors[usage] : fmt::format("error {}", code);
 }
 
 semantics::TaintId Failures::add(Call& call, const Attempt& attempt, const Rejection& rejection) {

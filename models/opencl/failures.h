@@ -19,7 +19,7 @@ struct Rejection {
   bool is_undefined = false;  // a driver may crash instead, so no test of the result makes up for it
 };
 
-std::string_view error_name(cl_int code);
+std::string error_name(cl_int code);
 
 // What a call does for the program, which decides what counts as recovering from its failure.
 enum class Role : uint8_t {

@@ -1,6 +1,7 @@
 // A host may pass a file as it is, or glue files, literals and formatted text together. So origins are found by text:
-// a string that points into a literal is that literal, and in the rest every known file and literal is looked for, the
-// longest first. A line that is left over may be part of a format string. Failing that, it is placed at the call.
+// a string that points into a literal is that literal, and a program that stands in a file as it is lies there. In the
+// rest, every known file and literal is looked for, the longest first. A line that is left over may be part of a format
+// string. Failing that, it keeps its own number.
 #include "models/opencl/program_source.h"
 
 #include <algorithm>
@@ -15,6 +16,7 @@ namespace {
 
 constexpr std::string_view kBlanks = " \t\r\n";
 constexpr size_t kShortestClue = 8;
+constexpr size_t kLargestHostFile = size_t{256} << 10;
 
 // A file or a string literal.
 struct KnownText {
@@ -61,7 +63,7 @@ SourceFiles known_files(Driver& driver, size_t program_bytes) {
   SourceFiles files = driver.kernel_files();
   for (const std::filesystem::path& path : driver.opened_files()) {
     std::error_code error;
-    if (std::filesystem::file_size(path, error) > 2 * program_bytes + kShortestClue) continue;
+    if (std::filesystem::file_size(path, error) > std::max(2 * program_bytes, kLargestHostFile)) continue;
     const std::string bytes = read_file(path);
     if (bytes.find('\0') == std::string::npos) files.push_back(SourceFile::read(path));
   }
@@ -91,7 +93,11 @@ class OriginFinder {
   }
 
   void search() {
+    const std::string_view whole = without_final_blanks(text_);
     for (const KnownText& known : known_) {
+      if (const size_t at = known.text.find(whole); at != std::string_view::npos && origins_.empty()) {
+        origins_.assign({0, whole.size()}, {&known, at});
+      }
       if (known.text.size() < kShortestClue) break;
       for (size_t at = text_.find(known.text); at != std::string::npos; at = text_.find(known.text, at + 1)) {
         const semantics::ByteRange range{at, at + known.text.size()};
@@ -103,16 +109,18 @@ class OriginFinder {
   std::shared_ptr<const SourceFile> source(const Place& call) const {
     std::string text;
     std::vector<Place> places;
+    const std::string name = "<the program from " + call.file + ":" + std::to_string(call.line) + ">";
     for (size_t begin = 0; begin < text_.size();) {
       const size_t end = line_end(begin);
       const std::string_view line = std::string_view(text_).substr(begin, end - begin);
-      places.push_back(place_of_line(begin, line).value_or(call));
+      const Place unplaced{name, static_cast<uint32_t>(places.size() + 1), 1, 0,
+                           std::string(without_final_blanks(line))};
+      places.push_back(place_of_line(begin, line).value_or(unplaced));
       text += line;
       if (!line.ends_with('\n')) text += '\n';
       begin = end;
     }
-    const std::string name = places.empty() ? call.file : places.back().file;
-    return std::make_shared<const SourceFile>(name, text, std::move(places));
+    return std::make_shared<const SourceFile>(call.file, text, std::move(places));
   }
 
  private:

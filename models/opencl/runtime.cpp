@@ -85,9 +85,11 @@ std::optional<Diagnostic> mapping_fault(const State& state, const semantics::Mem
 }  // namespace
 
 Runtime::Runtime(Driver& driver, const std::optional<std::filesystem::path>& device_profile)
-    : state_(std::make_unique<State>()) {
+    : Runtime(driver, device_profile ? Device::read_profile(*device_profile) : Device()) {}
+
+Runtime::Runtime(Driver& driver, Device device) : state_(std::make_unique<State>()) {
   state_->driver = &driver;
-  state_->device = std::make_shared<const Device>(device_profile ? Device::read_profile(*device_profile) : Device());
+  state_->device = std::make_shared<const Device>(std::move(device));
   state_->device_type = state_->device->number(CL_DEVICE_TYPE);
 }
 

@@ -16,6 +16,7 @@
 
 namespace clverify::models::opencl {
 
+class Device;
 struct State;
 
 // Bytes that the host program itself reads or writes, directly or through libc.
@@ -31,6 +32,7 @@ class Runtime {
  public:
   // A profile is the output of `clinfo --json`. Throws InputError.
   explicit Runtime(Driver& driver, const std::optional<std::filesystem::path>& device_profile = {});
+  Runtime(Driver& driver, Device device);
   Runtime(const Runtime& other);
   Runtime(Runtime&& other) noexcept;
   Runtime& operator=(Runtime other) noexcept;
