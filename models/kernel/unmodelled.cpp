@@ -21,7 +21,7 @@ constexpr auto kUnmodelled = name_table<std::string_view>({
     {"create_user_event", "clk_event_t"},
     {"retain_event", "void"},
     {"release_event", "void"},
-    {"is_valid_event", "int"},
+    {"is_valid_event", "bool"},
     {"set_user_event_status", "void"},
     {"capture_event_profiling_info", "void"},
     // Other extensions.
@@ -49,8 +49,10 @@ constexpr auto kUnmodelled = name_table<std::string_view>({
 });
 
 ir::Typed call_unmodelled(const Invocation& call) {
-  const std::optional<NamedType> result = kernel_type(call.builder.types(), look_up(kUnmodelled, call.name).value());
-  return call.unmodelled(result ? *result->type : *call.builder.types().void_type());
+  ir::Types& types = call.builder.types();
+  const std::string_view result = look_up(kUnmodelled, call.name).value();
+  if (result == "void") return call.unmodelled(*types.void_type());
+  return call.unmodelled(result == "bool" ? *types.bool_type() : *kernel_type(types, result).value().type);
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ std::optional<TransferName> parse_transfer(std::string_view name) {
   transfer.lanes = drop_lane_count(name);
   transfer.stride = name == "a_half" && transfer.lanes == 3 ? 4 : transfer.lanes;
   transfer.is_half = name == "_half" || name == "a_half";
-  if (!transfer.is_half && (!name.empty() || transfer.lanes == 1)) return std::nullopt;
+  if (!transfer.is_half && !name.empty()) return std::nullopt;
   if (transfer.rounding && !(transfer.is_half && transfer.is_store)) return std::nullopt;
   return transfer;
 }
