@@ -111,7 +111,7 @@ class ArgumentSetter {
     semantics::Context& context = request_.call.context();
     const semantics::Memory& memory = request_.call.memory();
     const unsigned lane_bytes = ir::size_of(type_.scalar);
-    KernelArgument argument;
+    KernelArgument argument{.is_scalar = true};
     for (unsigned lane = 0; lane < type_.lanes(); ++lane) {
       const Value address = offset_by(value_, uint64_t{lane} * lane_bytes);
       if (!memory[address.object].holds(address.bits, lane_bytes)) {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 namespace clverify::models::opencl {
 namespace {
@@ -126,6 +127,14 @@ void Failures::on_success(const Attempt& attempt) {
     failure.has_prepared_more |= attempt.role == Role::Prepares;
     failure.has_enqueued_more |= attempt.role == Role::Enqueues;
   }
+}
+
+bool Failures::is_like(const Failures& earlier) const {
+  const auto progress = [](const Failure& f) {
+    return std::tie(f.is_tested, f.is_retried, f.has_prepared_more, f.has_enqueued_more);
+  };
+  return std::equal(failures_.begin(), failures_.end(), earlier.failures_.begin(), earlier.failures_.end(),
+                    [&](const Failure& a, const Failure& b) { return progress(a) == progress(b); });
 }
 
 void Failures::report(Call& call, std::optional<int> exit_status) const {

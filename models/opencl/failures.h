@@ -42,6 +42,7 @@ class Failures {
 
   void on_tested(semantics::TaintId taint);
   void on_success(const Attempt& attempt);
+  bool is_like(const Failures& earlier) const;
   void report(Call& call, std::optional<int> exit_status) const;
 
  private:

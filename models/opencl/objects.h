@@ -127,6 +127,8 @@ struct KernelArgument {
   semantics::ObjectId storage = semantics::kNoObject;  // of a struct, or of __local memory
   semantics::TaintId unset = 0;                        // why a lane was never written
   std::optional<ir::Scalar> mistyped_as;               // the other kind of number that the host wrote
+  bool is_scalar = false;                              // or a vector
+  bool is_forgotten = false;                           // its lanes stand for any value
 };
 
 struct Kernel : Counted {

@@ -29,6 +29,7 @@ struct Conflict {
 
 class PendingAccesses {
  public:
+  bool is_empty() const { return tracks_.empty(); }
   bool has(semantics::ObjectId object) const { return tracks_.contains(object); }
 
   // With a command that does not happen before `clock`.

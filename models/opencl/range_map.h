@@ -14,6 +14,7 @@ class RangeMap {
  public:
   using ByteRange = semantics::ByteRange;
 
+  bool operator==(const RangeMap&) const = default;
   bool empty() const { return entries_.empty(); }
 
   void assign(ByteRange range, const T& value) {
@@ -65,6 +66,8 @@ class RangeMap {
   struct Entry {
     uint64_t end = 0;
     T value;
+
+    bool operator==(const Entry&) const = default;
   };
 
   void split_at(uint64_t offset) {

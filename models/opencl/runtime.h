@@ -67,6 +67,15 @@ class Runtime {
   // `end_program` or an exception; an unknown status counts as 0.
   void finish(Call& call, std::optional<int> exit_status);
 
+  // For closing a host's loop by induction. This descends from `earlier`, and that from `base`, or is it. True only if
+  // calls on the objects of `base` give the same results and errors from here as from `earlier`. A scalar argument
+  // that `earlier` has forgotten matches any value.
+  bool is_like(const semantics::Memory& memory, const Runtime& earlier, const semantics::Memory& earlier_memory,
+               const Runtime& base, bool ignores_scalars = false) const;
+
+  // Each scalar argument that differs from that of `base`, or that `base` has forgotten, becomes an approximation.
+  void forget_changed_arguments(const Runtime& base, semantics::Context& context);
+
  private:
   std::unique_ptr<State> state_;
 };

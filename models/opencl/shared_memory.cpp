@@ -21,6 +21,16 @@ Diagnostic stale_read(const semantics::Memory& memory, const RangeAccess& read, 
 
 }  // namespace
 
+bool SharedMemory::is_like(const SharedMemory& earlier) const {
+  const auto has_same_key = [](const auto& a, const auto& b) { return a.first == b.first; };
+  return std::ranges::equal(mappings, earlier.mappings, has_same_key) &&
+         std::ranges::equal(svm, earlier.svm, has_same_key) &&
+         std::ranges::equal(backings_, earlier.backings_, [](const auto& a, const auto& b) {
+           return a.first == b.first && a.second.device_is_ahead == b.second.device_is_ahead &&
+                  a.second.host_is_ahead == b.second.host_is_ahead;
+         });
+}
+
 bool SharedMemory::watches(semantics::ObjectId object) const {
   return svm.contains(object) || unmapped_at.contains(object) ||
          std::any_of(mappings.begin(), mappings.end(), [&](const auto& m) { return m.second.host.object == object; }) ||

@@ -49,6 +49,7 @@ class SharedMemory {
   std::map<semantics::ObjectId, SourceRange> unmapped_at;  // for the host objects of past mappings
   std::map<semantics::ObjectId, SvmAllocation> svm;
 
+  bool is_like(const SharedMemory& earlier) const;
   bool watches(semantics::ObjectId object) const;
 
   // The mapping that holds the first of the bytes. One for writing goes first.
