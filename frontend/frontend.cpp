@@ -1,6 +1,8 @@
 // The phases in order. Each unit is preprocessed, tidied and parsed whole, and then lowered into the one module.
 #include "frontend/frontend.h"
 
+#include <fmt/core.h>
+
 #include <deque>
 
 #include "frontend/lower/declarations.h"
@@ -28,11 +30,17 @@ class Translation {
  public:
   Translation(Program& program, const SplicedText& text, Dialect dialect)
       : names_(dialect), unit_(program, names_, dialect), file_scope_(unit_) {
-    tokens_ = preprocess(text, names_, dialect, program.session);
+    Preprocessed preprocessed = preprocess(text, names_, dialect, program.session);
+    tokens_ = std::move(preprocessed.tokens);
     if (dialect.is_cpp()) reduce_cpp(tokens_, names_);
-    if (!dialect.is_opencl() && !text.is_builtin) drop_unused_prototypes(tokens_, names_);
+    if (!dialect.is_opencl() && !dialect.is_cvl() && !text.is_builtin) drop_unused_declarations(tokens_, names_);
     tidy(tokens_, names_, dialect);
-    lower(parse(tokens_, declare_kernel_types(), dialect, arena_, program.session.deadline));
+    try {
+      lower(parse(tokens_, declare_kernel_types(), dialect, arena_, program.session.deadline));
+    } catch (const InputError& error) {
+      if (preprocessed.skipped_header.empty()) throw;
+      throw real_cpp(error.place(), fmt::format("{}; <{}>", error.what(), preprocessed.skipped_header));
+    }
   }
 
   const ir::Type* function_type_of(std::string_view name) {
@@ -76,19 +84,17 @@ class Translation {
   Scratch file_scope_;  // where types at file scope compute their lengths
 };
 
-}  // namespace
-
-std::shared_ptr<const ir::Module> compile(ir::Language language, ir::Origin origin, const Deadline& deadline) {
+// `current` follows the unit that is being read.
+std::shared_ptr<const ir::Module> compile_units(const ir::Origin& origin, const Options& options,
+                                                const std::vector<Dialect>& dialects, size_t& current,
+                                                const Deadline& deadline) {
   const auto compiled = std::make_shared<Compiled>();
   ir::Module& module = compiled->module;
-  module.origin = std::move(origin);
-  const Options options = Options::parse(module.origin.options);
+  module.origin = origin;
   module.cl_version = options.cl_version;
-  module.language = language == ir::Language::CStyleCpp ? ir::Language::C : language;
-  for (const std::shared_ptr<const SourceFile>& file : module.origin.units) {
-    if (options.dialect_of(language, *file).is_cpp()) module.language = ir::Language::CStyleCpp;
+  for (const Dialect& dialect : dialects) {
+    if (module.language != ir::Language::CStyleCpp) module.language = dialect.language;
   }
-
   Sources sources(options, module.origin.includes, compiled->own_files);
   const Session session{options, sources, module.warnings, deadline};
   Program program(module, session);
@@ -98,11 +104,42 @@ std::shared_ptr<const ir::Module> compile(ir::Language language, ir::Origin orig
     return library->function_type_of(name);
   };
   std::deque<Translation> translations;
-  for (const std::shared_ptr<const SourceFile>& file : module.origin.units) {
-    translations.emplace_back(program, sources.open(*file), options.dialect_of(language, *file));
+  for (current = 0; current < dialects.size(); ++current) {
+    translations.emplace_back(program, sources.open(*origin.units[current]), dialects[current]);
   }
   program.finish();
   return {compiled, &module};
+}
+
+// Some projects build their .c files as C++. So a file that is not C gets a second try.
+std::shared_ptr<const ir::Module> compile_leniently(const ir::Origin& origin, const Options& options,
+                                                    std::vector<Dialect> dialects, size_t& current,
+                                                    const Deadline& deadline) {
+  try {
+    return compile_units(origin, options, dialects, current, deadline);
+  } catch (const InputError& error) {
+    const size_t failed = current;
+    if (failed >= dialects.size() || dialects[failed].language != ir::Language::C || options.host_language) throw;
+    dialects[failed].language = ir::Language::CStyleCpp;
+    try {
+      return compile_leniently(origin, options, dialects, current, deadline);
+    } catch (const LocatedError&) {
+      const bool is_surely_cpp = std::string_view(error.what()).ends_with(kIsCppHeader);
+      if (current != failed || is_surely_cpp) throw;
+    }
+    throw;
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const ir::Module> compile(ir::Language language, ir::Origin origin, const Deadline& deadline) {
+  const Options options = Options::parse(origin.options);
+  std::vector<Dialect> dialects;
+  for (const std::shared_ptr<const SourceFile>& unit : origin.units)
+    dialects.push_back(options.dialect_of(language, *unit));
+  size_t current = 0;
+  return compile_leniently(origin, options, dialects, current, deadline);
 }
 
 }  // namespace clverify::frontend

@@ -2,6 +2,7 @@
 
 #include "frontend/lower/calls.h"
 #include "frontend/lower/choices.h"
+#include "frontend/lower/cleanups.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/expressions.h"
 #include "frontend/lower/functions.h"
@@ -64,7 +65,8 @@ void emit_counted_loop(Unit& unit, ir::ValueId count, SourceRange range, Each ea
 
 void lower_atomic_block(Unit& unit, const ast::Statement& statement) {
   call_external(unit, "$atomic_begin", unit.common.void_type, {}, statement.range);
-  const Temporarily inside(unit.body->atomic_depth, unit.body->atomic_depth + 1);
+  const size_t outside = unit.body->cleanups.size();
+  unit.body->cleanups.emplace_back();
   if (statement.kind == ast::StatementKind::When) {
     ir::Builder& builder = unit.builder();
     const ir::BlockId test = start_block(builder);
@@ -78,11 +80,7 @@ void lower_atomic_block(Unit& unit, const ast::Statement& statement) {
   }
   const BlockScope scope(unit);
   lower_statement(unit, *statement.body);
-  leave_atomic_blocks(unit, 1, 0, statement.end);
-}
-
-void leave_atomic_blocks(Unit& unit, size_t from, size_t to, SourceRange range) {
-  for (; from > to; --from) call_external(unit, "$atomic_end", unit.common.void_type, {}, range);
+  close_cleanups(unit, outside, statement.end);
 }
 
 void lower_parfor(Unit& unit, const ast::Statement& statement) {

@@ -8,9 +8,6 @@ namespace clverify::frontend {
 // `$atomic s` is `$atomic_begin(); s; $atomic_end();`, and `$when (c) s` has `while (!c) $blocked();` before `s`.
 void lower_atomic_block(Unit& unit, const ast::Statement& statement);
 
-// For a jump out of `$atomic` blocks, from one depth to another.
-void leave_atomic_blocks(Unit& unit, size_t from, size_t to, SourceRange range);
-
 // The body becomes a function, which takes the counter and the addresses of the variables that it uses. One process
 // is spawned for each value, and then each is waited for.
 void lower_parfor(Unit& unit, const ast::Statement& statement);

@@ -33,6 +33,8 @@ Operand construct(Unit& unit, const ir::Type* type, std::span<const Operand> arg
 void construct_by_default(Unit& unit, const Operand& place);
 bool needs_construction(const ir::Type& type);
 
+void destroy_object(Unit& unit, const Operand& place);
+
 // Nothing, if the object is not a library's.
 std::optional<Operand> call_library_method(Unit& unit, const ast::Expr& call, const ast::Expr& member);
 

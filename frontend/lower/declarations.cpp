@@ -64,6 +64,7 @@ void lower_automatic(Unit& unit, Variable variable) {
   Symbol& symbol = declare_local(unit, variable.name, variable.type);
   const Operand place = lvalue_of(unit, symbol, range);
   const ir::Type& type = *place.type;
+  if (is_library_type(type) && !unit.body->is_library) unit.body->cleanups.push_back({&type, place.id()});
   if (variable.has_value()) {
     if (!initializer) initializer = initializer_of(unit, variable);
     initialize(unit, place, *initializer);

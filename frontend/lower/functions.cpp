@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "frontend/lower/calls.h"
-#include "frontend/lower/civl.h"
+#include "frontend/lower/cleanups.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/declarations.h"
 #include "frontend/lower/expressions.h"
@@ -14,18 +14,14 @@
 namespace clverify::frontend {
 namespace {
 
-bool have_same_parameters(const ir::Type& a, const ir::Type& b, bool compares_spaces) {
-  return std::equal(a.fields.begin(), a.fields.end(), b.fields.begin(), b.fields.end(),
-                    [&](const ir::Field& x, const ir::Field& y) {
-                      const bool is_image = x.type->kind == ir::TypeKind::Image && x.type->name == y.type->name;
-                      if (!compares_spaces) return is_image || is_compatible(*x.type, *y.type);
-                      return is_compatible(*x.type, *y.type) && x.type->pointee == y.type->pointee;
-                    });
-}
-
-std::string overload_key(const std::string& name, const ir::Type& type) {
-  std::string key = name;
-  for (const ir::Field& parameter : type.fields) key.append(",").append(ir::to_string(*parameter.type));
+// Two overloads differ if anything at all does.
+std::string parameter_key(Unit& unit, const ir::Type& function) {
+  std::string key;
+  for (const ParameterInfo& parameter : unit.program.signature_of(function).parameters) {
+    const bool is_const_reference = parameter.type.is_reference && parameter.type.qualifiers.is_const;
+    key.append(",").append(ir::to_string(*parameter.type.type));
+    key.append(is_const_reference ? " const&" : parameter.type.is_reference ? "&" : "");
+  }
   return key + ";";
 }
 
@@ -38,8 +34,13 @@ LinkedFunction& link(Unit& unit, const ast::Declaration& declaration, const Toke
     const auto called = unit.implicit_functions.find(name.name);
     return called != unit.implicit_functions.end() ? *called->second : unit.program.add_function(declared);
   }
-  const bool has_c_linkage = declaration.first->has_c_linkage || name.is_builtin || text == "main";
-  return unit.program.link_function(is_overloadable && !has_c_linkage ? overload_key(text, *type) : text, declared);
+  // The first overload takes the plain name, so C and C++ units link even without `extern "C"`.
+  LinkedFunction& plain = unit.program.link_function(text, declared);
+  const bool has_c_linkage = declaration.first->has_c_linkage || text == "main";
+  if (!is_overloadable || has_c_linkage || plain.type == type) return plain;
+  const bool is_same = !unit.program.signature_of(*plain.type).has_prototype ||
+                       parameter_key(unit, *plain.type) == parameter_key(unit, *type);
+  return is_same ? plain : unit.program.link_function(text + parameter_key(unit, *type), declared);
 }
 
 // A later declaration inherits default arguments, and the prototype if it has none.
@@ -56,10 +57,14 @@ const ir::Type* merge_declarations(Unit& unit, const ir::Type* earlier, const ir
 }
 
 void check_redeclaration(Unit& unit, const Token& name, const ir::Type& earlier, const ir::Type& later) {
+  const auto agree = [](const ir::Field& a, const ir::Field& b) {
+    return is_compatible(*a.type, *b.type) || (a.type->kind == ir::TypeKind::Image && a.type->name == b.type->name);
+  };
   const bool both_have_prototypes =
       unit.program.signature_of(earlier).has_prototype && unit.program.signature_of(later).has_prototype;
   if (!is_compatible(*earlier.element, *later.element) ||
-      (both_have_prototypes && !have_same_parameters(earlier, later, false))) {
+      (both_have_prototypes &&
+       !std::equal(earlier.fields.begin(), earlier.fields.end(), later.fields.begin(), later.fields.end(), agree))) {
     fail(name.range, fmt::format("`{}` was declared with another type before", name.text()));
   }
 }
@@ -77,8 +82,9 @@ Overload declare_function(Unit& unit, const ast::Declaration& declaration, const
       (symbol->is_builtin && !name.is_builtin && !is_overloadable && declaration.specifiers.words.has(Word::Static));
   if (is_new) symbol = &declare(unit, name, {.kind = Symbol::Kind::Function, .type = {type}});
   symbol->is_overloadable |= is_overloadable;
+  const std::string key = symbol->is_overloadable && !is_new ? parameter_key(unit, *type) : "";
   for (Overload& overload : symbol->overloads) {
-    if (symbol->is_overloadable && !have_same_parameters(*overload.type, *type, true)) continue;
+    if (symbol->is_overloadable && parameter_key(unit, *overload.type) != key) continue;
     if (!symbol->is_builtin && !name.is_builtin) check_redeclaration(unit, name, *overload.type, *type);
     overload.type = merge_declarations(unit, overload.type, type);
     return overload;
@@ -285,7 +291,7 @@ void lower_return(Unit& unit, const ast::Expr* value, SourceRange range) {
     const bool is_main = body.builder.function().name == "main";
     returned = (is_main ? constant_value(unit, passed, 0, range) : undefined_value(unit, passed, range)).id();
   }
-  leave_atomic_blocks(unit, body.atomic_depth, 0, range);
+  emit_cleanups(unit, body.cleanups, {}, range);
   unit.at(range).return_value(returned);
 }
 

@@ -100,7 +100,7 @@ class Flattener {
     const ir::Type& type = *target.type;
     if (is_vector(type)) {
       add_value(target, lower_vector_literal(unit_, &type, braces.list, true, braces.range));
-    } else if (type.is_aggregate() && (!is_library_type(type) || unit_.body->is_library)) {
+    } else if (type.is_aggregate() && (!is_library_type(type) || braces.token->is_builtin)) {
       return braces.list.size() == 1 && is_text_for(*braces.list[0], type) ? add(target, *braces.list[0])
                                                                            : add_items(target, braces.list);
     } else if (braces.list.empty()) {

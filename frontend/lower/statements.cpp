@@ -4,6 +4,7 @@
 
 #include "frontend/lower/choices.h"
 #include "frontend/lower/civl.h"
+#include "frontend/lower/cleanups.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/declarations.h"
 #include "frontend/lower/expressions.h"
@@ -20,9 +21,16 @@ void continue_in(ir::Builder& builder, ir::BlockId block) {
   builder.move_to(block);
 }
 
-void lower_in_scope(Unit& unit, const ast::Statement& statement) {
+void lower_block(Unit& unit, std::span<const ast::Statement* const> statements, SourceRange end) {
   const BlockScope scope(unit);
-  lower_statement(unit, statement);
+  const size_t outside = unit.body->cleanups.size();
+  for (const ast::Statement* statement : statements) lower_statement(unit, *statement);
+  close_cleanups(unit, outside, end);
+}
+
+void lower_in_scope(Unit& unit, const ast::Statement& statement) {
+  const ast::Statement* only = &statement;
+  lower_block(unit, {&only, 1}, statement.end);
 }
 
 void lower_if(Unit& unit, const ast::Statement& statement) {
@@ -43,6 +51,7 @@ void lower_if(Unit& unit, const ast::Statement& statement) {
 // `for`, `while` and `do`.
 void lower_loop(Unit& unit, const ast::Statement& loop) {
   const BlockScope scope(unit);
+  const size_t outside = unit.body->cleanups.size();
   if (loop.declaration != nullptr) lower_declaration(unit, *loop.declaration);
   if (loop.first != nullptr) lower_effects(unit, *loop.first);
   Body& body = *unit.body;
@@ -56,8 +65,8 @@ void lower_loop(Unit& unit, const ast::Statement& loop) {
     builder.move_to(inside);
   }
   {
-    const Temporarily breaks(body.break_target, {after, body.atomic_depth});
-    const Temporarily continues(body.continue_target, {next, body.atomic_depth});
+    const Temporarily breaks(body.break_target, {after, body.cleanups});
+    const Temporarily continues(body.continue_target, {next, body.cleanups});
     lower_in_scope(unit, *loop.body);
   }
   continue_in(unit.at(loop.range), next);
@@ -65,6 +74,7 @@ void lower_loop(Unit& unit, const ast::Statement& loop) {
   if (loop.kind == StatementKind::Do) branch_on(unit, *loop.value, header, after);
   continue_in(unit.at(loop.range), header);
   builder.move_to(after);
+  close_cleanups(unit, outside, loop.end);
 }
 
 ir::ValueId matches_case(Unit& unit, const Operand& value, const SwitchCase& label) {
@@ -85,7 +95,7 @@ void lower_switch(Unit& unit, const ast::Statement& statement) {
   const ir::BlockId after = builder.add_block();
   Switch cases{value.type};
   const Temporarily innermost(body.innermost_switch, &cases);
-  const Temporarily breaks(body.break_target, {after, body.atomic_depth});
+  const Temporarily breaks(body.break_target, {after, body.cleanups});
   builder.move_to(builder.add_block());
   lower_in_scope(unit, *statement.body);
   continue_in(unit.at(statement.range), after);
@@ -129,7 +139,7 @@ const Token& label_in(const ast::Statement& statement) {
 
 void lower_label(Unit& unit, const ast::Statement& statement) {
   const Token& name = label_in(statement);
-  const JumpTarget target{start_block(unit.at(name.range)), unit.body->atomic_depth};
+  const JumpTarget target{start_block(unit.at(name.range)), unit.body->cleanups};
   if (!unit.body->labels.emplace(name.name, target).second) {
     fail(name.range, fmt::format("there is already a label `{}`", name.text()));
   }
@@ -138,14 +148,14 @@ void lower_label(Unit& unit, const ast::Statement& statement) {
 
 void lower_goto(Unit& unit, const ast::Statement& statement) {
   ir::Builder& builder = unit.at(statement.range);
-  unit.body->gotos.push_back({&label_in(statement), {start_block(builder), unit.body->atomic_depth}});
+  unit.body->gotos.push_back({&label_in(statement), {start_block(builder), unit.body->cleanups}});
   builder.move_to(builder.add_block());
 }
 
 void leave_to(Unit& unit, const ast::Statement& statement, const JumpTarget& target) {
   if (statement.value != nullptr) fail(statement.value->range, "expected `;` here");
   if (target.block == ir::kNone) fail(statement.range, "there is no loop or `switch` to leave here");
-  leave_atomic_blocks(unit, unit.body->atomic_depth, target.atomic_depth, statement.range);
+  emit_cleanups(unit, unit.body->cleanups, target.cleanups, statement.range);
   unit.at(statement.range).jump(target.block);
 }
 
@@ -156,15 +166,14 @@ void lower_statement(Unit& unit, const ast::Statement& statement) {
   switch (statement.kind) {
     case StatementKind::Empty:
       return;
-    case StatementKind::Block: {
-      const BlockScope scope(unit);
-      for (const ast::Statement* inner : statement.statements) lower_statement(unit, *inner);
-      return;
-    }
+    case StatementKind::Block:
+      return lower_block(unit, statement.statements, statement.end);
     case StatementKind::Declaration:
-      return lower_declaration(unit, *statement.declaration);
+      lower_declaration(unit, *statement.declaration);
+      return destroy_temporaries(unit, statement.end);
     case StatementKind::Expression:
-      return lower_effects(unit, *statement.value);
+      lower_effects(unit, *statement.value);
+      return destroy_temporaries(unit, statement.end);
     case StatementKind::Label:
       return lower_label(unit, statement);
     case StatementKind::If:
@@ -194,6 +203,8 @@ void lower_statement(Unit& unit, const ast::Statement& statement) {
 
 Operand lower_statement_expression(Unit& unit, const ast::Expr& expr) {
   const BlockScope scope(unit);
+  const Temporarily cleanups(unit.body->cleanups,
+                             unit.body->cleanups);  // its objects may be its value, so they live on
   for (const ast::Statement* statement : expr.block->statements) {
     if (statement == expr.block->statements.back() && statement->kind == StatementKind::Expression) {
       return lower_value(unit, *statement->value);
@@ -209,9 +220,8 @@ void resolve_gotos(Unit& unit) {
   for (const auto& [label, from] : unit.body->gotos) {
     const auto found = unit.body->labels.find(label->name);
     if (found == unit.body->labels.end()) fail(label->range, fmt::format("there is no label `{}`", label->text()));
-    if (found->second.atomic_depth > from.atomic_depth) fail(label->range, "`goto` cannot enter an `$atomic` block");
     unit.builder().move_to(from.block);
-    leave_atomic_blocks(unit, from.atomic_depth, found->second.atomic_depth, label->range);
+    emit_cleanups(unit, from.cleanups, found->second.cleanups, label->range);
     unit.at(label->range).jump(found->second.block);
   }
 }

@@ -14,10 +14,18 @@
 
 namespace clverify::frontend {
 
-// Where control may go, and how many `$atomic` blocks are open there.
+// What must happen when control leaves a scope: an `$atomic` block ends, or a C++ object is destroyed.
+struct Cleanup {
+  const ir::Type* object = nullptr;
+  ir::ValueId address = ir::kNone;
+
+  bool operator==(const Cleanup&) const = default;
+};
+
+// Where control may go, and what is left to clean up once it is there.
 struct JumpTarget {
   ir::BlockId block = ir::kNone;
-  size_t atomic_depth = 0;
+  std::vector<Cleanup> cleanups = {};
 };
 
 struct SwitchCase {
@@ -54,7 +62,8 @@ struct Body {
   Switch* innermost_switch = nullptr;
   std::map<const Name*, JumpTarget> labels;
   std::vector<Goto> gotos;
-  size_t atomic_depth = 0;
+  std::vector<Cleanup> cleanups;
+  std::vector<std::pair<ir::BlockId, Cleanup>> temporaries;  // of the current statement, and where each was made
 
   // For the body of a `$parfor`: the variables around it that it uses, and the parameters that bring their addresses.
   bool is_outlined = false;

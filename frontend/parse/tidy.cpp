@@ -196,32 +196,4 @@ class Tidier {
 
 void tidy(std::vector<Token>& tokens, Names& names, Dialect dialect) { tokens = Tidier(tokens, names, dialect).run(); }
 
-void drop_unused_prototypes(std::vector<Token>& tokens, const Names& names) {
-  std::vector<uint32_t> mentions(names.size());
-  for (const Token& token : tokens) {
-    if (token.is_name()) ++mentions[token.name->id];
-  }
-  size_t kept = 0;
-  for (size_t at = 0; at < tokens.size();) {
-    // A prototype is words and stars, then its name and `(`, and has no brace before its `;`.
-    size_t end = at;
-    const Word before = kept == 0 ? Word::Semicolon : tokens[kept - 1].word;
-    if (tokens[at].is_builtin && (before == Word::Semicolon || !tokens[kept - 1].is_builtin) &&
-        tokens[at].word != Word::Typedef) {
-      while (tokens[end].kind == TokenKind::Identifier || tokens[end].word == Word::Star) ++end;
-    }
-    bool is_unused = end > at + 1 && tokens[end].word == Word::LeftParen && tokens[end + 1].word != Word::Star &&
-                     tokens[end - 1].is_name() && mentions[tokens[end - 1].name->id] == 1;
-    for (; is_unused && tokens[end].word != Word::Semicolon; ++end) {
-      is_unused = tokens[end].word != Word::LeftBrace && tokens[end].is_builtin && tokens[end].kind != TokenKind::End;
-    }
-    if (is_unused) {
-      at = end + 1;
-    } else {
-      tokens[kept++] = tokens[at++];
-    }
-  }
-  tokens.resize(kept);
-}
-
 }  // namespace clverify::frontend

@@ -13,7 +13,7 @@ void tidy(std::vector<Token>& tokens, Names& names, Dialect dialect);
 // Reduces C-style C++ to what the grammar reads: no `std::`, `using` or `extern "C"`. Throws Unsupported for the rest.
 void reduce_cpp(std::vector<Token>& tokens, Names& names);
 
-// Drops the prototypes in our own headers that nothing mentions, which are most of a typical host's tokens.
-void drop_unused_prototypes(std::vector<Token>& tokens, const Names& names);
+// Drops the declarations in our own headers that the unit does not need, which are most of a typical host's tokens.
+void drop_unused_declarations(std::vector<Token>& tokens, const Names& names);
 
 }  // namespace clverify::frontend

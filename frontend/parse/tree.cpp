@@ -178,7 +178,8 @@ class TreeConverter {
   }
 
   const Expr* convert(const Tree::BracesContext& tree) {
-    return make({.kind = ExprKind::Braces, .range = range_of(tree), .list = each(tree.items)});
+    return make(
+        {.kind = ExprKind::Braces, .range = range_of(tree), .token = token(tree.start), .list = each(tree.items)});
   }
 
   const Expr* convert(const Tree::ItemContext& tree) {

@@ -69,6 +69,8 @@ constexpr Predefined kKernelMacros[] = {
     {"__IMAGE_SUPPORT__", " 1"},
     {"true", " 1"},
     {"false", " 0"},
+    {"counter32_t", " volatile __global unsigned*"},
+    {"counter64_t", " volatile __global unsigned long*"},
     {"kernel_exec", "(size, type) __kernel"},
     {"__kernel_exec", "(size, type) __kernel"},
 };

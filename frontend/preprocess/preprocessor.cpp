@@ -41,7 +41,7 @@ class Preprocessor {
   Preprocessor(Names& names, Dialect dialect, const Session& session)
       : names_(names), dialect_(dialect), session_(session), macros_(names, dialect, session.deadline) {}
 
-  std::vector<Token> run(const SplicedText& unit) {
+  Preprocessed run(const SplicedText& unit) {
     files_.push_back({Lexer(unit)});
     const std::string prelude = (dialect_.is_cvl() ? "#include <civlc.cvh>\n" : "") + session_.options.directives;
     if (!prelude.empty()) files_.push_back({Lexer(session_.sources.make("<command line>", prelude, false))});
@@ -54,7 +54,7 @@ class Preprocessor {
         out_.push_back(token);
       }
       for (size_t at = first_new; packings_.back() != 0 && at < out_.size(); ++at) out_[at].packing = packings_.back();
-      if (token.kind == TokenKind::End) return std::move(out_);
+      if (token.kind == TokenKind::End) return {std::move(out_), skipped_header_};
       if (out_.size() > kMaxUnitTokens) {
         fail(token.range, fmt::format("this file has more than the limit of {} tokens", kMaxUnitTokens));
       }
@@ -242,10 +242,15 @@ class Preprocessor {
     if (!line.empty() && line.front().kind == TokenKind::Identifier) line = macros_.expand_condition(line, range);
     const HeaderName header = header_name_in(line, range);
     const SplicedText* text = find(header);
+    const bool is_cpp_header = !header.is_quoted && header.name.find('.') == std::string::npos;
+    if (is_cpp_header && dialect_.language == ir::Language::C && !lexer().source().is_builtin) {
+      fail(range, fmt::format("<{}> {}", header.name, kIsCppHeader));
+    }
+    if (text == nullptr && dialect_.is_cpp() && (is_cpp_header || header.name.starts_with("CL/"))) {
+      if (skipped_header_.empty()) skipped_header_ = header.name;
+      return;
+    }
     if (text == nullptr) {
-      if (dialect_.is_cpp() && !header.is_quoted && !header.name.ends_with(".h")) {
-        refuse_real_cpp(range, fmt::format("<{}>", header.name));
-      }
       fail(range, fmt::format("cannot find the included file `{}`; name its folder with -I", header.name));
     }
     if (included_once_.contains(text)) return;
@@ -265,11 +270,12 @@ class Preprocessor {
   std::optional<Token> pushed_back_;
   std::vector<Token> call_;
   std::vector<Token> out_;
+  std::string skipped_header_;
 };
 
 }  // namespace
 
-std::vector<Token> preprocess(const SplicedText& unit, Names& names, Dialect dialect, const Session& session) {
+Preprocessed preprocess(const SplicedText& unit, Names& names, Dialect dialect, const Session& session) {
   return Preprocessor(names, dialect, session).run(unit);
 }
 

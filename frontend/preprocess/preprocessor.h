@@ -17,7 +17,15 @@ struct Session {
   const Deadline& deadline;
 };
 
-// The last token is an End.
-std::vector<Token> preprocess(const SplicedText& unit, Names& names, Dialect dialect, const Session& session);
+// How the error ends when C includes a header such as <iostream>.
+inline constexpr std::string_view kIsCppHeader = "is a C++ header";
+
+struct Preprocessed {
+  std::vector<Token> tokens;  // the last is an End
+  // The first C++ header that we lack, such as `vector`. Including it is harmless as long as nothing uses it.
+  std::string skipped_header;
+};
+
+Preprocessed preprocess(const SplicedText& unit, Names& names, Dialect dialect, const Session& session);
 
 }  // namespace clverify::frontend

@@ -143,12 +143,13 @@ SourceRange join(SourceRange first, SourceRange last) {
 
 void fail(SourceRange range, const std::string& cause) { throw InputError(range.place(), cause); }
 
-void refuse_real_cpp(SourceRange range, std::string_view construct) {
-  throw Unsupported(range.place(), fmt::format("{} is beyond the C-style C++ that clverify reads; capture the "
-                                               "program's calls with `clverify record -o TRACE -- COMMAND`, then run "
-                                               "`clverify TRACE`",
-                                               construct));
+Unsupported real_cpp(Place place, std::string_view construct) {
+  return {std::move(place), fmt::format("{} is beyond the C-style C++ that clverify reads; capture the program's calls "
+                                        "with `clverify record -o TRACE -- COMMAND`, then run `clverify TRACE`",
+                                        construct)};
 }
+
+void refuse_real_cpp(SourceRange range, std::string_view construct) { throw real_cpp(range.place(), construct); }
 
 std::string missing_define_advice(std::string_view name, SourceRange range) {
   const bool has_capital = std::any_of(name.begin(), name.end(), [](char c) { return c >= 'A' && c <= 'Z'; });

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "frontend/options.h"
+#include "support/error.h"
 #include "support/source.h"
 
 namespace clverify::frontend {
@@ -101,7 +102,8 @@ SourceRange join(SourceRange first, SourceRange last);
 // Throws InputError.
 [[noreturn]] void fail(SourceRange range, const std::string& cause);
 
-// Throws Unsupported, and points to `clverify record`.
+// An error that points to `clverify record`.
+Unsupported real_cpp(Place place, std::string_view construct);
 [[noreturn]] void refuse_real_cpp(SourceRange range, std::string_view construct);
 
 // What to tell users about a name that nothing declares: for `BLOCK_SIZE`, how to define it. Otherwise empty.

@@ -35,5 +35,16 @@ float hypotf(float, float), fmodf(float, float), remainderf(float, float), fminf
 float fmaxf(float, float), fdimf(float, float), copysignf(float, float), nextafterf(float, float);
 float fmaf(float, float, float), ldexpf(float, int), frexpf(float, int *), modff(float, float *);
 long lround(double), lroundf(float), lrint(double), lrintf(float), llround(double);
+#ifdef __cplusplus
+#define _FOR_FLOATS(name) static float name(float x) { return name##f(x); }
+_FOR_FLOATS(acos) _FOR_FLOATS(asin) _FOR_FLOATS(atan) _FOR_FLOATS(cos) _FOR_FLOATS(sin) _FOR_FLOATS(tan)
+_FOR_FLOATS(cosh) _FOR_FLOATS(sinh) _FOR_FLOATS(tanh) _FOR_FLOATS(exp) _FOR_FLOATS(exp2) _FOR_FLOATS(log)
+_FOR_FLOATS(log2) _FOR_FLOATS(log10) _FOR_FLOATS(sqrt) _FOR_FLOATS(cbrt) _FOR_FLOATS(fabs) _FOR_FLOATS(ceil)
+_FOR_FLOATS(floor) _FOR_FLOATS(trunc) _FOR_FLOATS(round)
+#undef _FOR_FLOATS
+static float pow(float x, float y) { return powf(x, y); }
+static float atan2(float x, float y) { return atan2f(x, y); }
+static float fmod(float x, float y) { return fmodf(x, y); }
+#endif
 int isnan(double), isinf(double), isfinite(double), signbit(double);
 #endif

@@ -15,6 +15,11 @@ long strtol(const char *, char **, int), strtoll(const char *, char **, int);
 unsigned long strtoul(const char *, char **, int), strtoull(const char *, char **, int);
 double drand48(void), atof(const char *), strtod(const char *, char **);
 float strtof(const char *, char **);
+#ifdef __cplusplus
+static long abs(long x) { return x < 0 ? -x : x; }
+static float abs(float x) { return x <= 0 ? 0 - x : x; }
+static double abs(double x) { return x <= 0 ? 0 - x : x; }
+#endif
 char *getenv(const char *);
 void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
 void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));
