@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "support/hash.h"
+
 namespace clverify::semantics {
 namespace {
 
@@ -36,12 +38,6 @@ uint64_t read_word(const uint8_t* from, unsigned size) {
 void write_word(uint8_t* to, unsigned size, uint64_t bits) {
   const uint64_t word = (read_word(to, 8) & ~ir::mask_of(size * 8)) | (bits & ir::mask_of(size * 8));
   std::memcpy(to, &word, sizeof word);
-}
-
-uint64_t scramble(uint64_t bits) {
-  bits = (bits ^ bits >> 31) * 0x9E3779B97F4A7C15ULL;
-  bits = (bits ^ bits >> 29) * 0xD6E8FEB86659FD93ULL;
-  return bits ^ bits >> 32;
 }
 
 bool same_run(const Run& a, const Run& b) {

@@ -49,7 +49,8 @@ struct Exploration {
   uint64_t states = 0;
 };
 
-// Every work-item of a fixed launch, every input and every schedule, within `fuel` instructions.
+// Every work-item of a fixed launch, every input and every schedule, within `fuel` instructions. Deadlock is left to
+// `check_progress`. Throws InputError for assumptions that contradict the launch.
 Exploration explore(semantics::Context& context, const semantics::Launch& launch, const Settings& settings,
                     int64_t fuel);
 

@@ -1,0 +1,76 @@
+// For each byte of shared memory, the accesses that a later one might race with. Copies share pages.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <unordered_map>
+
+#include "checker/checks/happens_before.h"
+
+namespace clverify::checker {
+
+// How an access conflicts with others.
+struct AccessMode {
+  bool writes : 1 = false;
+  bool is_volatile : 1 = false;
+  bool is_atomic : 1 = false;
+  ir::Scope scope : 2 = ir::Scope::Device;  // of an atomic
+  Channel channel : 2 = Channel::Global;
+
+  bool operator==(const AccessMode&) const = default;
+};
+
+// One access to some of the bytes of a cell.
+struct Record {
+  const ir::Instruction* instruction = nullptr;
+  Agent agent = 0;
+  uint32_t time = 0;
+  uint8_t bytes = 0;  // a bit for each; none if the record is empty
+  AccessMode mode;
+};
+
+using Records = boost::container::small_vector<Record, 4>;
+
+class Shadow {
+ public:
+  static constexpr uint64_t kCellBytes = 4;
+
+  // Only a shadow that is summarised can be compared with another.
+  explicit Shadow(bool is_summarised = false) : is_summarised_(is_summarised) {}
+
+  // `change` edits the cell's Records. Those that it leaves without bytes are dropped.
+  template <class Change>
+  void update(semantics::ObjectId object, uint64_t cell, const Change& change) {
+    Page& page = page_at(object, cell / kPageCells);
+    Records records;
+    take(page, object, cell, records);
+    change(records);
+    put(page, object, cell, records);
+  }
+
+  void forget_object(semantics::ObjectId object);
+  bool has_records_of(Agent agent) const;
+
+  // The same for two states whose clocks know the same records, whatever the times are.
+  uint64_t fingerprint(const HappensBefore& order) const;
+
+ private:
+  static constexpr uint64_t kPageCells = 64;
+
+  struct Page {
+    std::array<Record, kPageCells> first;
+    std::vector<std::vector<Record>> others;  // for each cell, once any has two records
+  };
+  using Pages = std::unordered_map<uint64_t, CopyOnWrite<Page>>;
+  using Epoch = std::tuple<Agent, uint32_t, Channel>;
+
+  Page& page_at(semantics::ObjectId object, uint64_t number) { return objects_[object].edit()[number].edit(); }
+  void take(Page& page, semantics::ObjectId object, uint64_t cell, Records& records);
+  void put(Page& page, semantics::ObjectId object, uint64_t cell, const Records& records);
+  void summarise(semantics::ObjectId object, uint64_t cell, const Record& record, bool is_added);
+
+  bool is_summarised_;
+  boost::container::flat_map<semantics::ObjectId, CopyOnWrite<Pages>> objects_;
+  CopyOnWrite<boost::container::flat_map<Epoch, uint64_t>> epochs_;  // the sum of the hashes of their records
+};
+
+}  // namespace clverify::checker

@@ -1,0 +1,181 @@
+// Checks a .cvl program. As for a launch, the search runs on symbolic inputs, and what it finds is reported only from a
+// second search on concrete ones.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checker/explorer/deadlock_report.h"
+#include "checker/explorer/explorer.h"
+#include "checker/explorer/program_machine.h"
+#include "checker/explorer/witnesses.h"
+
+namespace clverify::checker {
+namespace {
+
+constexpr int64_t kFuelForProgram = 4'000'000'000;
+constexpr int64_t kFuelAfterError = 50'000;
+constexpr size_t kMaxElementsShown = 16;
+constexpr std::array kProgramKinds{Kind::DataRace,      Kind::BarrierDivergence, Kind::Deadlock, Kind::OutOfBounds,
+                                   Kind::Uninitialized, Kind::DivisionByZero,    Kind::Assertion};
+
+std::string format_input(semantics::Context& context, const semantics::Contents& contents, const ir::Type& type,
+                         uint64_t offset) {
+  if (!type.is_aggregate())
+    return ir::format_value(type, contents.load(context, offset, ir::size_of(type.scalar)).value.bits);
+  std::vector<std::string> parts;
+  for (uint64_t i = 0; i < std::min<uint64_t>(type.count, kMaxElementsShown); ++i)
+    parts.push_back(format_input(context, contents, *type.element, offset + i * type.element->size));
+  for (const ir::Field& field : type.fields)
+    parts.push_back(format_input(context, contents, *field.type, offset + field.offset));
+  return fmt::format("{{{}{}}}", fmt::join(parts, ", "), type.count > kMaxElementsShown ? ", ..." : "");
+}
+
+Finding describe_program_deadlock(const ProgramMachine& machine, const semantics::Launch& program,
+                                  const Deadlock& deadlock) {
+  Finding finding{{Kind::Deadlock, "no process can go on"}};
+  const semantics::Group& everyone = *deadlock.world.processes.groups.front();
+  // Those that wait for other processes come last: they are seldom the cause.
+  for (const bool waits_for_process : {false, true}) {
+    for (uint32_t index = 0; index < everyone.members.size(); ++index) {
+      const semantics::Member& member = *everyone.members[index];
+      const bool is_joining = member.state == semantics::Member::State::Waiting && member.iteration == 0;
+      if (member.process.is_finished() || is_joining != waits_for_process) continue;
+      Actor actor = describe_actor(*program.module, member.process);
+      actor.waiting = machine.describe_wait(deadlock.world, index);
+      finding.diagnostic.labels.push_back({actor.place, actor.name + " " + actor.waiting});
+      for (size_t depth = member.process.stack.size() - 1; depth-- > 0;) {
+        const Label call{semantics::next_instruction(member.process.stack[depth]).range.place(),
+                         fmt::format("in this call of `{}`", member.process.stack[depth + 1].function->name)};
+        if (std::find(finding.diagnostic.labels.begin(), finding.diagnostic.labels.end(), call) ==
+            finding.diagnostic.labels.end())
+          finding.diagnostic.labels.push_back(call);
+      }
+      finding.witness.actors.push_back(std::move(actor));
+    }
+  }
+  add_schedule(finding, machine, program.memory, deadlock);
+  return finding;
+}
+
+class ProgramChecker {
+ public:
+  ProgramChecker(semantics::Context& context, const std::shared_ptr<const ir::Module>& module, const ir::Function& main,
+                 const Settings& settings)
+      : context_(context), settings_(settings), program_{module, {module, &main}} {
+    program_.globals = semantics::allocate_globals(context, program_.memory, *module);
+    program_.arguments = {std::vector<semantics::Value>(main.parameters.size())};
+    for (size_t i = 0; i < module->globals.size(); ++i) {
+      if (module->globals[i].is_input) inputs_.push_back(program_.globals[i].object);
+    }
+  }
+
+  Outcome run() {
+    ProgramMachine machine(context_, program_, rules(false));
+    machine.fuel = kFuelForProgram;
+    const SearchResult result = search(machine, options([&](const World& world) {
+                                         for (const Finding& finding : std::exchange(machine.findings, {}))
+                                           reproduce(machine, world, finding.diagnostic);
+                                         return outcome_.verdict() != Verdict::Defect;
+                                       }));
+    if (result.deadlock)
+      reproduce(machine, result.deadlock->world,
+                {Kind::Deadlock, "no process can go on", {{program_.kernel->range.place()}}});
+    if (result.is_complete && result.executions == 0 && result.states == 0 && machine.failed_assumption) {
+      throw InputError(*machine.failed_assumption, "no run of the program meets this assumption");
+    }
+    const bool is_proved = result.is_complete && !machine.obstacle;
+    for (const Kind kind : kProgramKinds) {
+      if (settings_.kinds.contains(kind))
+        outcome_.checks.try_emplace(kind, is_proved ? Status::Proved : Status::Undecided);
+    }
+    if (!is_proved && outcome_.verdict() != Verdict::Defect && machine.obstacle)
+      outcome_.obstacles.push_back(*machine.obstacle);
+    outcome_.assumptions.emplace_back("every process that can take a step takes one sooner or later");
+    return std::move(outcome_);
+  }
+
+ private:
+  Rules rules(bool is_concrete) const {
+    return {.kinds = settings_.kinds, .is_concrete = is_concrete, .compares_clocks = true};
+  }
+
+  SearchOptions options(FindingListener on_findings) const {
+    SearchOptions options{.on_findings = std::move(on_findings)};
+    if (settings_.kinds.contains(Kind::Deadlock)) options.fairness = Fairness{};
+    return options;
+  }
+
+  void reproduce(Machine& machine, const World& world, const Diagnostic& suspected) {
+    const std::optional<smt::Model> model = machine.oracle.model_of(world.path, std::exchange(machine.wanted, {}));
+    for (const Filler filler : kFillers) {
+      if (outcome_.verdict() == Verdict::Defect) return;
+      if (!model) break;
+      const ConcreteLaunch concrete = make_concrete(context_, program_, inputs_, {*model, {}, filler});
+      if (run_concretely(concrete.launch, suspected.kind, 2 * (kFuelForProgram - machine.fuel) + kFuelAfterError))
+        return;
+      if (!concrete.filler) break;
+    }
+    machine.note_obstacle(suspected.labels.front().place,
+                          "no inputs were found that show this, nor a proof that none do: " + suspected.message);
+  }
+
+  bool run_concretely(const semantics::Launch& concrete, Kind suspected, int64_t fuel) {
+    ProgramMachine machine(context_, concrete, rules(true));
+    machine.fuel = fuel;
+    std::vector<Finding> seen;
+    const SearchResult result = search(machine, options([&](const World& world) {
+                                         for (Finding& finding : std::exchange(machine.findings, {})) {
+                                           if (!finding.diagnostic.is_error() && finding.diagnostic.kind != suspected)
+                                             continue;
+                                           machine.limit_fuel(kFuelAfterError);
+                                           finding.witness.schedule =
+                                               describe_schedule(machine, concrete.memory, *world.trail);
+                                           seen.push_back(std::move(finding));
+                                         }
+                                         return true;
+                                       }));
+    if (result.deadlock) seen.push_back(describe_program_deadlock(machine, concrete, *result.deadlock));
+    for (Finding& finding : seen) {
+      add_inputs(concrete.memory, finding);
+      outcome_.add(std::move(finding));
+    }
+    return !seen.empty();
+  }
+
+  void add_inputs(const semantics::Memory& memory, Finding& finding) {
+    std::vector<std::string> shown;
+    for (const semantics::ObjectId id : inputs_) {
+      const NamedValue& input = finding.witness.inputs.emplace_back(
+          NamedValue{memory[id].name, format_input(context_, memory[id].contents, *memory[id].type, 0)});
+      shown.push_back(input.name + " = " + input.value);
+    }
+    for (const Step& step : finding.witness.schedule) {
+      if (step.action.starts_with("chooses"))
+        shown.push_back(fmt::format("{} {} at line {}", step.actor, step.action, step.place.line));
+    }
+    if (!shown.empty())
+      finding.diagnostic.notes.insert(finding.diagnostic.notes.begin(),
+                                      {"inputs", fmt::format("{}", fmt::join(shown, ", "))});
+  }
+
+  semantics::Context& context_;
+  const Settings& settings_;
+  semantics::Launch program_;
+  std::vector<semantics::ObjectId> inputs_;
+  Outcome outcome_;
+};
+
+}  // namespace
+
+Outcome check_concurrent_program(semantics::Context& context, const std::shared_ptr<const ir::Module>& module,
+                                 const Settings& settings) {
+  const ir::Function* main = module->find_function("main");
+  if (main == nullptr || !main->is_defined())
+    throw InputError({module->origin.units.front()->name()}, "the program has no `main`");
+  Outcome outcome = ProgramChecker(context, module, *main, settings).run();
+  outcome.subject = "program `" + module->origin.units.front()->name() + "`";
+  outcome.place = main->range.place();
+  return outcome;
+}
+
+}  // namespace clverify::checker

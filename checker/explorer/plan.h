@@ -1,0 +1,71 @@
+// What can be said of a launch before running it, and saves work when it runs.
+//
+// A value is relevant if a branch, an address or a check depends on it; states that differ in other values only are
+// one state. A step is visible if its order among the processes can change a relevant value or hand data over; the
+// schedule branches only there. An access is tracked if some access to its object could race with it.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "checker/explorer/wait_loops.h"
+
+namespace clverify::checker {
+
+class Plan {
+ public:
+  struct Role {
+    bool is_tracked : 1 = false;
+    bool is_visible : 1 = false;
+    bool is_local : 1 = false;      // it touches local memory only
+    bool may_repeat : 1 = false;    // it is in a loop
+    bool is_at_launch : 1 = false;  // an Assume about the launch, which is settled before the run
+  };
+
+  // The first value of a lock that is free, or of a flag or counter.
+  struct FreeValue {
+    unsigned size = 0;
+    uint64_t bits = 0;
+  };
+
+  explicit Plan(const semantics::Launch& launch);
+
+  Role role_of(const ir::Instruction& instruction) const { return roles_[&instruction - kernel.instructions.data()]; }
+  bool is_same_for_all(ir::ValueId value) const;
+
+  const ir::Function& kernel;
+  const Dependence dependence;
+  const std::vector<WaitLoop> wait_loops;
+  Slice relevant;
+  std::shared_ptr<const ir::Function>
+      assumptions_only;                 // what is left of the kernel for those about the launch, if it has any
+  std::vector<uint32_t> counted_loops;  // those in which a meeting can be skipped
+  std::vector<semantics::ObjectId> state_objects;  // global ones that change and are relevant
+  std::map<semantics::ObjectId, FreeValue>
+      free_values;  // for inputs that it synchronises on, with nothing required of them
+
+  bool has_visible_steps = false;
+  bool groups_interact = false;  // by visible steps or by waiting
+  bool hands_over = false;       // atomics can order other accesses
+  bool has_fences = false;
+  bool has_meetings = false;
+  bool has_sub_group_sync = false;
+  bool depends_on_sub_group_size = false;
+  bool depends_on_group_id = false;
+  bool has_unordered_updates = false;  // invisible atomics leave results that depend on the schedule
+
+ private:
+  void classify_assumptions(const ir::Module& module);
+  void find_relevant();
+  void survey();
+  Regions find_contested();
+  Regions find_racy() const;
+  void find_counted_loops();
+  void find_objects(const semantics::Launch& launch, Regions contested);
+  FreeValue free_value_of(Regions region) const;
+
+  std::vector<Role> roles_;
+  Regions required_ = 0;  // that assumptions about the launch read
+};
+
+}  // namespace clverify::checker

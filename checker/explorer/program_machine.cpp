@@ -1,0 +1,208 @@
+#include "checker/explorer/program_machine.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checker/explorer/wait_loops.h"
+#include "support/hash.h"
+
+namespace clverify::checker {
+namespace {
+
+constexpr size_t kMaxProcesses = 4096;
+
+}  // namespace
+
+ProgramMachine::ProgramMachine(semantics::Context& context, const semantics::Launch& program, Rules chosen)
+    : Machine(context, *program.module, {}, chosen, 1, false), program_(program) {
+  for (const ir::Function& function : module_.functions) {
+    if (function.is_defined()) watch_loops(function);
+  }
+}
+
+void ProgramMachine::watch_loops(const ir::Function& function) {
+  const Dependence dependence(function);
+  const std::vector<ir::Loop>& loops = dependence.flow.loops;
+  for (const WaitLoop& waiting : find_wait_loops(dependence)) {
+    if (waiting.loop != ir::kNone) interpreter_.set_breakpoint(function, loops[waiting.loop].header, true);
+  }
+  for (uint32_t loop = 0; loop < loops.size(); ++loop) {
+    if (dependence.has_exit(loop)) continue;
+    interpreter_.set_breakpoint(function, loops[loop].header, true);
+    for (const ir::ValueId id : function.blocks[loops[loop].header].instructions) endless_loops_.insert(&function[id]);
+  }
+}
+
+World ProgramMachine::first_world() { return {{program_.memory}, {HappensBefore(0, true), Shadow(true)}}; }
+
+void ProgramMachine::start_group(World& world, uint64_t /*index*/) {
+  world.processes.groups.emplace_back().edit().globals =
+      std::make_shared<const std::vector<semantics::Value>>(program_.globals);
+  world.races.order.start_group(0, 1);
+  world.unsettled = {0};
+  world.started_groups = world.live_groups = 1;
+  world_ = &world;
+  spawn(*program_.kernel, program_.arguments.front());
+}
+
+void ProgramMachine::spawn(const ir::Function& function, std::span<const semantics::Value> arguments) {
+  semantics::Group& group = world_->processes.edit_group(0);
+  if (group.members.size() == kMaxProcesses)
+    throw Unsupported(function.range.place(), fmt::format("the program spawns more than {} processes", kMaxProcesses));
+  semantics::Member& child = group.members.emplace_back().edit();
+  child.state = semantics::Member::State::Running;
+  child.process.globals = group.globals;
+  child.process.number = group.everyone().end - 1;
+  interpreter_.call(child.process, function, arguments);
+}
+
+bool ProgramMachine::takes_step() {
+  semantics::Member& running = member();
+  const bool is_chosen = running.state == semantics::Member::State::Stepping;
+  running.state = is_chosen ? semantics::Member::State::Running : semantics::Member::State::Paused;
+  return is_chosen;
+}
+
+void ProgramMachine::handle(const semantics::Stop& stop) {
+  using enum semantics::Stop::Reason;
+  if (stop.reason == Finished) {
+    if (member().atomic_depth > 0) leave_atomic();
+    member().state = semantics::Member::State::Finished;
+    return;
+  }
+  if (stop.reason == Assumes) return assume(context_.value_of(stop.term));
+  if (stop.reason == Breakpoint) {
+    world_->made_headway |= endless_loops_.contains(stop.instruction);
+    const bool is_idle = is_out_of_patience(*world_, 0) && member().atomic_depth == 0;
+    member().state = is_idle ? semantics::Member::State::Paused : semantics::Member::State::Running;
+    return;
+  }
+  if (stop.reason == Shared)
+    return abandon(stop.instruction->range.place(),
+                   "a .cvl program synchronises with `$atomic` and `$when`, not with this");
+  const ir::Function* callee = interpreter_.function_at(memory(), semantics::operand(member().process, 0));
+  if (stop.reason == External) return call_library(callee->name);
+  if (stop.instruction->op != ir::Op::Spawn || callee == nullptr || !callee->is_defined()) {
+    return abandon(stop.instruction->range.place(), "only a function with a body can be spawned");
+  }
+  std::vector<semantics::Value> arguments;
+  for (size_t i = 1; i < stop.instruction->operands.size(); ++i)
+    arguments.push_back(semantics::operand(member().process, i));
+  const uint32_t child = world_->processes.groups[0]->everyone().end;
+  spawn(*callee, arguments);
+  world_->races.order.order(std::array{race_check_.agent}, std::array{agent_of(0, child)});
+  note(fmt::format("spawns process {}, which runs `{}`", child, callee->name));
+  finish_call(semantics::Value::of(child + 1));
+}
+
+void ProgramMachine::on_access(const semantics::Access& access) {
+  ++world_->accesses;
+  check_race(access);
+}
+
+std::string_view ProgramMachine::callee_of(const World& world, uint32_t member) const {
+  const semantics::Process& process = world.processes[{0, member}].process;
+  if (semantics::next_instruction(process).op != ir::Op::Call) return "";
+  return interpreter_.function_at(world.processes.memory, semantics::operand(process, 0))->name;
+}
+
+// `$proc` values are process numbers plus 1, and were checked when the wait began.
+std::vector<uint32_t> ProgramMachine::awaited_by(const World& world, uint32_t member) const {
+  const semantics::Process& process = world.processes[{0, member}].process;
+  const semantics::Value first = semantics::operand(process, 1);
+  std::vector<uint32_t> awaited;
+  const bool has_list = callee_of(world, member) == "$waitall";
+  for (uint64_t i = 0; i < (has_list ? semantics::operand(process, 2).bits : 1); ++i) {
+    const semantics::Value handle =
+        has_list ? world.processes.memory
+                       .load(context_, semantics::Value::pointer(first.object, first.bits + 8 * i), ir::Scalar::I64)
+                       .value
+                 : first;
+    if (handle.bits - 1 < world.processes.groups[0]->members.size())
+      awaited.push_back(static_cast<uint32_t>(handle.bits - 1));
+  }
+  return awaited;
+}
+
+bool ProgramMachine::try_to_end_wait(uint32_t member) {
+  std::vector<Agent> finished;
+  for (const uint32_t awaited : awaited_by(*world_, member)) {
+    if (world_->processes[{0, awaited}].state != semantics::Member::State::Finished) return false;
+    finished.push_back(agent_of(0, awaited));
+  }
+  world_->races.order.order(finished, std::array{agent_of(0, member)});
+  semantics::Member& waiter = world_->processes.edit({0, member});
+  interpreter_.complete(waiter.process);
+  waiter.state = semantics::Member::State::Running;
+  return true;
+}
+
+// While a process waits at a barrier, its `iteration` is the object of the `$gbarrier`, which holds its size.
+bool ProgramMachine::try_to_end_barrier(uint32_t member) {
+  const uint64_t barrier = world_->processes[{0, member}].iteration;
+  std::vector<Agent> arrived;
+  for (uint32_t other = 0; other < world_->processes.groups[0]->members.size(); ++other) {
+    if (world_->processes[{0, other}].iteration == barrier) arrived.push_back(agent_of(0, other));
+  }
+  const auto size =
+      memory().load(context_, semantics::Value::pointer(static_cast<semantics::ObjectId>(barrier)), ir::Scalar::I64);
+  if (arrived.size() != size.value.bits) return false;
+  world_->races.order.order(arrived, arrived);
+  for (const Agent agent : arrived) {
+    semantics::Member& leaving = world_->processes.edit({0, member_of(agent)});
+    interpreter_.complete(leaving.process);
+    leaving.state = semantics::Member::State::Running;
+    leaving.iteration = 0;
+  }
+  return true;
+}
+
+bool ProgramMachine::coordinate(uint32_t /*slot*/) {
+  const semantics::Team everyone = world_->processes.groups[0]->everyone();
+  if (world_->processes.groups[0]->all_are(everyone, semantics::Member::State::Finished)) {
+    world_->processes.retire(0);
+    world_->live_groups = 0;
+    return false;
+  }
+  bool has_changed = false;
+  for (uint32_t index = 0; index < everyone.end; ++index) {
+    const semantics::Member& process = world_->processes[{0, index}];
+    has_changed |= process.can_run();
+    if (process.state != semantics::Member::State::Waiting) continue;
+    has_changed |= process.iteration != 0 ? try_to_end_barrier(index) : try_to_end_wait(index);
+  }
+  return has_changed;
+}
+
+std::string ProgramMachine::describe_wait(const World& world, uint32_t member) const {
+  const semantics::Member& process = world.processes[{0, member}];
+  if (process.state != semantics::Member::State::Waiting) {
+    return callee_of(world, member) == "$blocked" ? "waits for this to hold" : "goes round this loop for ever";
+  }
+  if (process.iteration != 0) return "waits for the others at this barrier";
+  std::vector<uint32_t> awaited = awaited_by(world, member);
+  std::erase_if(awaited, [&](uint32_t other) {
+    return world.processes[{0, other}].state == semantics::Member::State::Finished;
+  });
+  return fmt::format("waits for process {}", fmt::join(awaited, ", "));
+}
+
+uint64_t ProgramMachine::memory_fingerprint(const World& world) const {
+  const semantics::Memory& memory = world.processes.memory;
+  uint64_t hash = 0;
+  for (semantics::ObjectId id = 1; id < memory.object_count(); ++id) {
+    if (memory[id].is_live) hash += hash_of(id, memory.shares(program_.memory, id) ? 0 : memory[id].contents.hash());
+  }
+  return hash;
+}
+
+std::string ProgramMachine::name_of(const semantics::WorkItemId& /*work_item*/, uint32_t member) const {
+  return checker::name_of(module_, {.number = member});
+}
+
+Actor ProgramMachine::actor_of(const Record& earlier) const {
+  return {name_of({}, member_of(earlier.agent)), {}, earlier.instruction->range.place()};
+}
+
+}  // namespace clverify::checker

@@ -1,0 +1,59 @@
+// The machine for a .cvl program: one group of processes, and the `$` library that they call.
+#pragma once
+
+#include <set>
+
+#include "checker/explorer/machine.h"
+
+namespace clverify::checker {
+
+class ProgramMachine final : public Machine {
+ public:
+  // The "launch" gives the module, `main` as its kernel, and the memory with the globals in it.
+  ProgramMachine(semantics::Context& context, const semantics::Launch& program, Rules chosen);
+
+  World first_world() override;
+  uint64_t group_count() const override { return 1; }
+  void start_group(World& world, uint64_t index) override;
+  uint64_t memory_fingerprint(const World& world) const override;
+  std::string name_of(const semantics::WorkItemId& work_item, uint32_t member) const override;
+  void on_access(const semantics::Access& access) override;
+
+  // What a process that has not finished stands before: "waits for process 2".
+  std::string describe_wait(const World& world, uint32_t member) const;
+
+ private:
+  void handle(const semantics::Stop& stop) override;
+  bool coordinate(uint32_t slot) override;
+  Actor actor_of(const Record& earlier) const override;
+
+  void watch_loops(const ir::Function& function);
+  void spawn(const ir::Function& function, std::span<const semantics::Value> arguments);
+  bool takes_step();
+  std::string_view callee_of(const World& world, uint32_t member) const;
+  std::vector<uint32_t> awaited_by(const World& world, uint32_t member) const;
+  bool try_to_end_wait(uint32_t member);
+  bool try_to_end_barrier(uint32_t member);
+
+  // In program_library.cpp. Each performs the call at which the running process stands.
+  void call_library(std::string_view name);
+  bool has_concrete_arguments(size_t count);
+  semantics::Value argument(size_t index) { return semantics::operand(member().process, index + 1); }
+  void finish_call(semantics::Value result = {}) { interpreter_.complete(member().process, result); }
+  void note(std::string action);
+  void fail(const std::string& message);
+  void enter_atomic(bool is_resumed);
+  void leave_atomic();
+  void wait_for_processes(bool has_list);
+  void choose_int();
+  void create_barrier();
+  void call_barrier();
+  semantics::Value allocate(std::string name, uint64_t bytes, bool is_zeroed);
+  void release();
+
+  const semantics::Launch& program_;
+  std::set<const ir::Instruction*> endless_loops_;                    // by the instructions of their headers
+  std::map<const ir::Instruction*, semantics::TaintId> unset_bytes_;  // by the call that allocates them
+};
+
+}  // namespace clverify::checker
