@@ -45,7 +45,7 @@ class CoroutineWriter final : public OpenClWriter {
     std::string cases;
     for (const ValueId id : pauses_) cases += fmt::format("    case {0}: goto resume{0};\n", id);
     return fmt::format(
-        "NOINLINE void resume(Item* me) {{\n  int second_result; {}\n  switch (me->resume_at) {{\n{}  }}\n{}}}\n",
+        "OUT_OF_LINE void resume(Item* me) {{\n  int second_result; {}\n  switch (me->resume_at) {{\n{}  }}\n{}}}\n",
         declarations(false), cases, body);
   }
 
@@ -282,7 +282,6 @@ InstrumentedProgram instrument(const Scene& scene, const Sites& sites, const Lay
   CoroutineWriter writer(scene, sites);
   if (program.needs_doubles) program.source = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
   program.source += "#pragma OPENCL FP_CONTRACT OFF\n";
-  define("NOINLINE", "__attribute__((noinline))");
   define("DIMENSIONS", scene.launch.dimensions);
   for (size_t d = 0; d < 3; ++d) define(fmt::format("LOCAL_SIZE_{}", d), scene.launch.local_size[d]);
   define("GROUP_ITEMS", scene.group_size());

@@ -216,6 +216,9 @@ Attempt best_attempt(const Rig& rig) {
       varied.evidence.emplace_back("to tell results apart, zeroes in the input buffers were replaced by small numbers");
       if (varied.sighting == Sighting::ResultChanged) attempt = std::move(varied);
     }
+    if (attempt.sighting == Sighting::ResultChanged && plan.groups_to_run < rig.plan_for_all().groups_to_run) {
+      attempt.evidence.emplace_back("only the two work-items' groups were run");
+    }
     if (!best || attempt.sighting > best->sighting) best = std::move(attempt);
     if (best->sighting >= Sighting::Unordered) break;
   }

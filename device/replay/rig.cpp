@@ -13,8 +13,8 @@ namespace {
 constexpr uint64_t kMostWorkItems = uint64_t{1} << 22;
 
 // In polls; see runtime/waiting.cl. Each is some tenths of a second, for one slow thread or for the whole device.
-constexpr uint32_t kCpuPatience = 1U << 17;
-constexpr uint32_t kCpuCrowdPatience = 1U << 20;
+constexpr uint32_t kCpuPatience = 1U << 19;
+constexpr uint32_t kCpuCrowdPatience = 1U << 22;
 constexpr uint32_t kGpuPatience = 1U << 12;
 constexpr uint32_t kGpuCrowdPatience = 1U << 22;
 

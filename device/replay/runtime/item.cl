@@ -1,5 +1,7 @@
 // The state of a work-item and of its group. The generated part of the program defines the macros in capitals.
 
+#define OUT_OF_LINE static __attribute__((noinline))
+
 typedef ulong address;
 
 // What the members of a group share.
@@ -36,9 +38,9 @@ typedef struct {
   SAVED_VALUES
 } Item;
 
-uint peek(volatile global uint* word) { return atomic_or(word, 0); }
+static uint peek(volatile global uint* word) { return atomic_or(word, 0); }
 
-void fence_device(void) {
+static void fence_device(void) {
 #ifdef cl_nv_pragma_unroll
   // NVIDIA's mem_fence reaches only the work-group.
   asm volatile("membar.gl;" ::: "memory");
@@ -47,39 +49,39 @@ void fence_device(void) {
 #endif
 }
 
-void end_launch(Item* me, uint ending) { atomic_cmpxchg(&me->log->ending, kCompleted, ending); }
+static void end_launch(Item* me, uint ending) { atomic_cmpxchg(&me->log->ending, kCompleted, ending); }
 
-void note_incident(Item* me, volatile global struct Incident* incident, ulong value) {
+static void note_incident(Item* me, volatile global struct Incident* incident, ulong value) {
   if (atomic_inc(&incident->count) != 0) return;
   incident->who.group = me->board->group;
   incident->who.local_id = me->rank;
   incident->value = value;
 }
 
-void report(Item* me, uint site, ulong value) {
+static void report(Item* me, uint site, ulong value) {
   note_incident(me, &me->sites[site].of_anyone, value);
   if (me->actor == 0) note_incident(me, &me->sites[site].of_first_actor, value);
 }
 
 // Work-item queries answer for the launch of the witness, not for the one that really runs.
-ulong enqueued_local_size_in(Item* me, uint d) { return d == 0 ? LOCAL_SIZE_0 : d == 1 ? LOCAL_SIZE_1 : d == 2 ? LOCAL_SIZE_2 : 1; }
-ulong local_size_in(Item* me, uint d) { return d < 3 ? me->local_size[d] : 1; }
-ulong global_size_in(Item* me, uint d) { return d < 3 ? me->plan->global_size[d] : 1; }
-ulong num_groups_in(Item* me, uint d) { return d < 3 ? me->plan->num_groups[d] : 1; }
-ulong global_offset_in(Item* me, uint d) { return d < 3 ? me->plan->offset[d] : 0; }
-ulong local_id_in(Item* me, uint d) { return d < 3 ? me->local_id[d] : 0; }
-ulong group_id_in(Item* me, uint d) { return d < 3 ? me->group_id[d] : 0; }
-ulong work_dim_in(Item* me, uint d) { return DIMENSIONS; }
-ulong sub_group_size_in(Item* me, uint d) { return SUB_GROUP_SIZE; }
-ulong global_id_in(Item* me, uint d) {
+static ulong enqueued_local_size_in(Item* me, uint d) { return d == 0 ? LOCAL_SIZE_0 : d == 1 ? LOCAL_SIZE_1 : d == 2 ? LOCAL_SIZE_2 : 1; }
+static ulong local_size_in(Item* me, uint d) { return d < 3 ? me->local_size[d] : 1; }
+static ulong global_size_in(Item* me, uint d) { return d < 3 ? me->plan->global_size[d] : 1; }
+static ulong num_groups_in(Item* me, uint d) { return d < 3 ? me->plan->num_groups[d] : 1; }
+static ulong global_offset_in(Item* me, uint d) { return d < 3 ? me->plan->offset[d] : 0; }
+static ulong local_id_in(Item* me, uint d) { return d < 3 ? me->local_id[d] : 0; }
+static ulong group_id_in(Item* me, uint d) { return d < 3 ? me->group_id[d] : 0; }
+static ulong work_dim_in(Item* me, uint d) { return DIMENSIONS; }
+static ulong sub_group_size_in(Item* me, uint d) { return SUB_GROUP_SIZE; }
+static ulong global_id_in(Item* me, uint d) {
   return global_offset_in(me, d) + group_id_in(me, d) * enqueued_local_size_in(me, d) + local_id_in(me, d);
 }
 
 // A half is held in a float, since few devices compute with halves.
-float half_from_bits(ushort bits) { return vload_half(0, (const half*)&bits); }
+static float half_from_bits(ushort bits) { return vload_half(0, (const half*)&bits); }
 
 #define DEFINE_HALF_BITS(rounding)                   \
-  ushort half_bits_##rounding(float value) {         \
+  static ushort half_bits_##rounding(float value) {  \
     ushort bits;                                     \
     vstore_half_##rounding(value, 0, (half*)&bits);  \
     return bits;                                     \

@@ -7,10 +7,10 @@ typedef struct {
   uint arena;
 } Spot;
 
-ulong object_of(address at) { return (at + (1ul << (kObjectShift - 1))) >> kObjectShift; }
-global const struct Region* region_of(Item* me, address at) { return &me->regions[object_of(at) < REGIONS ? object_of(at) : 0]; }
+static ulong object_of(address at) { return (at + (1ul << (kObjectShift - 1))) >> kObjectShift; }
+static global const struct Region* region_of(Item* me, address at) { return &me->regions[object_of(at) < REGIONS ? object_of(at) : 0]; }
 
-Spot locate(Item* me, uint site, address at, ulong bytes) {
+static Spot locate(Item* me, uint site, address at, ulong bytes) {
   global const struct Region* region = region_of(me, at);
   const ulong offset = at - (object_of(at) << kObjectShift);
   const ulong in_window = offset - region->window_offset;
@@ -22,7 +22,7 @@ Spot locate(Item* me, uint site, address at, ulong bytes) {
   return spot;
 }
 
-void log_access(Item* me, uint site, address at, ulong bytes, bool writes, Spot spot, ulong value) {
+static void log_access(Item* me, uint site, address at, ulong bytes, bool writes, Spot spot, ulong value) {
   if (!is_watched(me, at, bytes)) return;
   end_hold(me);
   if (me->accesses >= kMaxLoggedAccesses || spot.arena == kNoArena) return;
@@ -68,34 +68,34 @@ void log_access(Item* me, uint site, address at, ulong bytes, bool writes, Spot 
     WRITE_WHOLE(pointer, space)                                          \
   }
 
-NOINLINE ulong read_at(Item* me, Spot spot, uint bytes, bool is_volatile) {
+OUT_OF_LINE ulong read_at(Item* me, Spot spot, uint bytes, bool is_volatile) {
   ulong value = 0;
   IN_ARENA(spot, READ)
   return value;
 }
 
-NOINLINE void write_at(Item* me, Spot spot, uint bytes, bool is_volatile, ulong value) { IN_ARENA(spot, WRITE) }
+OUT_OF_LINE void write_at(Item* me, Spot spot, uint bytes, bool is_volatile, ulong value) { IN_ARENA(spot, WRITE) }
 
-NOINLINE ulong load(Item* me, uint site, address at, uint bytes, bool is_volatile) {
+OUT_OF_LINE ulong load(Item* me, uint site, address at, uint bytes, bool is_volatile) {
   const Spot spot = locate(me, site, at, bytes);
   const ulong value = read_at(me, spot, bytes, is_volatile);
   log_access(me, site, at, bytes, false, spot, value);
   return value;
 }
 
-NOINLINE void store(Item* me, uint site, address at, uint bytes, bool is_volatile, ulong value) {
+OUT_OF_LINE void store(Item* me, uint site, address at, uint bytes, bool is_volatile, ulong value) {
   const Spot spot = locate(me, site, at, bytes);
   write_at(me, spot, bytes, is_volatile, value);
   log_access(me, site, at, bytes, true, spot, 0);
 }
 
-Spot advanced(Spot spot, ulong bytes) {
+static Spot advanced(Spot spot, ulong bytes) {
   spot.position += bytes;
   return spot;
 }
 
 // The size of an object bounds the loops of these two.
-NOINLINE void copy(Item* me, uint site, address to, address from, ulong bytes) {
+OUT_OF_LINE void copy(Item* me, uint site, address to, address from, ulong bytes) {
   const Spot source = locate(me, site, from, bytes);
   const Spot destination = locate(me, site, to, bytes);
   for (ulong i = 0; i < bytes && destination.arena != kNoArena; ++i) {
@@ -105,7 +105,7 @@ NOINLINE void copy(Item* me, uint site, address to, address from, ulong bytes) {
   log_access(me, site, to, bytes, true, destination, 0);
 }
 
-NOINLINE void fill(Item* me, uint site, address to, uchar byte, ulong bytes) {
+OUT_OF_LINE void fill(Item* me, uint site, address to, uchar byte, ulong bytes) {
   const Spot spot = locate(me, site, to, bytes);
   for (ulong i = 0; i < bytes && spot.arena != kNoArena; ++i) write_at(me, advanced(spot, i), 1, false, byte);
   log_access(me, site, to, bytes, true, spot, 0);
@@ -129,7 +129,7 @@ NOINLINE void fill(Item* me, uint site, address to, uchar byte, ulong bytes) {
   }
 
 #define DEFINE_ATOMIC(type, prefix)                                                                          \
-  NOINLINE u##type update_##type(Item* me, uint site, address at, uint op, u##type operand, u##type expected) { \
+  OUT_OF_LINE u##type update_##type(Item* me, uint site, address at, uint op, u##type operand, u##type expected) { \
     const Spot spot = locate(me, site, at, sizeof(type));                                                    \
     const type signed_operand = operand;                                                                     \
     u##type old = 0;                                                                                         \

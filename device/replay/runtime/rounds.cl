@@ -5,33 +5,33 @@
 // Groups take their number from a ticket, in the order in which the device starts them. More are enqueued than there
 // are tickets, so that a driver which deals out groups in batches still runs two neighbours at the same time.
 
-NOINLINE void resume(Item* me);
+OUT_OF_LINE void resume(Item* me);
 
-uint mixed(uint key, ulong value) { return (rotate(key, 13u) ^ (uint)value ^ (uint)(value >> 32) * 40503u) * 2654435761u; }
+static uint mixed(uint key, ulong value) { return (rotate(key, 13u) ^ (uint)value ^ (uint)(value >> 32) * 40503u) * 2654435761u; }
 
-void stand(Item* me, uint site, uint key) {
+static void stand(Item* me, uint site, uint key) {
   me->board->standings[me->rank].site = site;
   me->board->standings[me->rank].key = key;
 }
 
-void finish(Item* me) {
+static void finish(Item* me) {
   if (me->waiting_loops_entered != 0) atomic_inc(&me->log->progress);
   stand(me, kFinished, 0);
 }
 
-uint first_participant(Item* me, uint site) { return site & kOfSubGroup ? me->rank - me->rank % SUB_GROUP_SIZE : 0; }
+static uint first_participant(Item* me, uint site) { return site & kOfSubGroup ? me->rank - me->rank % SUB_GROUP_SIZE : 0; }
 
-uint end_of_participants(Item* me, uint site) {
+static uint end_of_participants(Item* me, uint site) {
   return site & kOfSubGroup ? min(first_participant(me, site) + SUB_GROUP_SIZE, me->members) : me->members;
 }
 
-ulong shared_by(Item* me, uint site, ulong participant) {
+static ulong shared_by(Item* me, uint site, ulong participant) {
   const uint first = first_participant(me, site);
   return participant < end_of_participants(me, site) - first ? me->board->shared[first + participant] : 0;
 }
 
 // Lets these members go on if they all wait at one site, of the right kind, with one key.
-bool release(local Board* board, uint first, uint end, uint kind) {
+static bool release(local Board* board, uint first, uint end, uint kind) {
   const struct Standing wanted = board->standings[first];
   if (wanted.site >= kRunnable || (wanted.site & kOfSubGroup) != kind) return false;
   for (uint i = first; i < end; ++i) {
@@ -44,8 +44,9 @@ bool release(local Board* board, uint first, uint end, uint kind) {
   return true;
 }
 
-NOINLINE void end_round(Item* me, global struct Standing* divergence) {
+OUT_OF_LINE void end_round(Item* me, global struct Standing* divergence) {
   local Board* board = me->board;
+  if (me->rank != 0 || board->is_over) return;
   if (peek(&me->log->ending) != kCompleted) {
     board->is_over = true;
     return;
@@ -69,7 +70,8 @@ NOINLINE void end_round(Item* me, global struct Standing* divergence) {
   }
 }
 
-NOINLINE void take_ticket(Item* me) {
+OUT_OF_LINE void take_ticket(Item* me) {
+  if (me->rank != 0) return;
   global const struct Plan* plan = me->plan;
   const uint ticket = atomic_inc(&me->log->tickets);
   const uint chosen = plan->chosen_groups_start_first ? plan->chosen_group_count : 0;
@@ -80,7 +82,8 @@ NOINLINE void take_ticket(Item* me) {
   if (!me->board->is_over) atomic_inc(&me->log->groups_started);
 }
 
-NOINLINE void start(Item* me) {
+OUT_OF_LINE void start(Item* me) {
+  if (me->board->is_over) return;
   ulong group = me->board->group;
   uint rank = me->rank;
   me->members = 1;
@@ -108,6 +111,13 @@ NOINLINE void start(Item* me) {
   stand(me, me->rank < me->members ? kRunnable : kAbsent, 0);
 }
 
+OUT_OF_LINE void take_turn(Item* me) {
+  if (!me->board->is_over && me->board->standings[me->rank].site == kRunnable && me->log->ending == kCompleted) {
+    resume(me);
+  }
+}
+
+// Its conditions are all inside calls that stay calls: PoCL's compiler can crash on branches between barriers.
 kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void replay(
     global const struct Plan* plan, global const struct Region* regions, global uchar* global_memory,
     global struct Log* log, global struct SiteLog* sites, global struct Standing* divergence) {
@@ -121,15 +131,15 @@ kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void replay(
   me.board = &board;
   me.rank = get_local_id(0);
 
-  if (me.rank == 0) take_ticket(&me);
+  take_ticket(&me);
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (!board.is_over) start(&me);
+  start(&me);
   barrier(CLK_LOCAL_MEM_FENCE);
   // In each round someone spends fuel, is held, or moves forward through the kernel, so the rounds end.
   do {
-    if (!board.is_over && board.standings[me.rank].site == kRunnable && me.log->ending == kCompleted) resume(&me);
+    take_turn(&me);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (me.rank == 0 && !board.is_over) end_round(&me, divergence);
+    end_round(&me, divergence);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   } while (!board.is_over);
 }

@@ -5,7 +5,7 @@
 
 enum { kIterationsPerPoll = 64, kFuelInPatiences = 4, kMostRoundsHeld = 256 };
 
-NOINLINE bool poll(Item* me, uint waiting_site) {
+OUT_OF_LINE bool poll(Item* me, uint waiting_site) {
   const uint polls = atomic_inc(&me->log->polls);
   const uint progress = waiting_site == kNobody ? atomic_inc(&me->log->progress) + 1 : peek(&me->log->progress);
   if (progress != me->progress_seen || me->idle_polls == 0) {
@@ -28,15 +28,17 @@ NOINLINE bool poll(Item* me, uint waiting_site) {
 }
 
 // Asked on every edge that closes a cycle. `waiting_site` is kNobody outside waiting loops.
-bool has_fuel(Item* me, uint waiting_site) { return ++me->iterations % kIterationsPerPoll != 0 || poll(me, waiting_site); }
+static bool has_fuel(Item* me, uint waiting_site) { return ++me->iterations % kIterationsPerPoll != 0 || poll(me, waiting_site); }
 
-void wait_until_at_least(Item* me, volatile global uint* word, uint wanted) {
+// Our own delay counts as progress, so that those whom it keeps waiting do not seem to have stalled.
+static void wait_until_at_least(Item* me, volatile global uint* word, uint wanted) {
   const uint tries = me->plan->patience * kIterationsPerPoll;
   for (uint i = 0; i < tries && peek(word) < wanted; ++i) {
+    if (i % kIterationsPerPoll == 0) atomic_inc(&me->log->progress);
   }
 }
 
-NOINLINE void enter_waiting_loop(Item* me) {
+OUT_OF_LINE void enter_waiting_loop(Item* me) {
   if (++me->waiting_loops_entered != 2 || !me->plan->chosen_groups_dawdle) return;
   for (uint i = 0; i < me->plan->chosen_group_count; ++i) {
     if (me->plan->chosen_groups[i] != me->board->group) continue;
@@ -46,11 +48,11 @@ NOINLINE void enter_waiting_loop(Item* me) {
   }
 }
 
-bool is_watched(Item* me, address at, ulong bytes) { return me->actor != kNobody && me->plan->watched - at < bytes; }
+static bool is_watched(Item* me, address at, ulong bytes) { return me->actor != kNobody && me->plan->watched - at < bytes; }
 
 // The actors' appointment. Each stops just before one of its accesses, and when both are there the first goes on,
 // and then the second. True if the work-item must step aside for a round, so that the rest of its group can run.
-NOINLINE bool must_hold(Item* me, address at, ulong bytes) {
+OUT_OF_LINE bool must_hold(Item* me, address at, ulong bytes) {
   if (!is_watched(me, at, bytes) || me->accesses != me->plan->hold_at[me->actor] || me->hold > kHeld) return false;
   volatile global uint* appointment = &me->log->appointment;
   if (me->hold == kNotYetHeld) atomic_inc(appointment);
@@ -67,7 +69,7 @@ NOINLINE bool must_hold(Item* me, address at, ulong bytes) {
   return false;
 }
 
-void end_hold(Item* me) {
+static void end_hold(Item* me) {
   if (me->hold != kReleased) return;
   me->hold = kPastHold;
   fence_device();
