@@ -1,8 +1,8 @@
 // Shows a deadlock: a launch in which, for a long time, work-items spin and nobody gets anywhere.
 //
 // The device schedules the groups itself. If the launch ends, it runs again with the witness's groups waiting for
-// each other between their first and second waiting loops, which closes a cycle of locks. If it ends again, it runs
-// with more groups than the device can hold.
+// each other between their first and second waiting loops, which closes a cycle of locks. If it ends again, and the
+// witness has a group that cannot start, it runs with more groups than the device can hold.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -40,6 +40,21 @@ Replay describe_stall(const Rig& rig, const Observation& seen) {
   return replay;
 }
 
+bool needs_absent_group(const Rig& rig) {
+  const std::vector<checker::Actor>& actors = rig.scene.witness.actors;
+  return std::any_of(actors.begin(), actors.end(), [](const checker::Actor& actor) { return !actor.is_resident; });
+}
+
+std::string_view why_hidden(const Rig& rig) {
+  if (needs_absent_group(rig))
+    return "another start order, and this device started the groups in the order of their ids";
+  const std::vector<checker::Actor>& actors = rig.scene.witness.actors;
+  if (actors.size() > 1 && actors.front().work_item.group == actors.back().work_item.group) {
+    return "lock-step, and this device let the work-items of a group go on independently";
+  }
+  return "starvation or a closer race, and this device kept every started group running";
+}
+
 // A dropped access could itself keep a flag from being set.
 bool shows_stall(const Observation& seen) {
   return seen.log->ending == kStalled && seen.log->dropped_accesses == 0 && seen.log->divergent_groups == 0;
@@ -63,7 +78,7 @@ Replay replay_deadlock(const Rig& rig) {
     replay.evidence.emplace_back("the groups of the witness were delayed until each had passed its first waiting loop");
     return replay;
   }
-  if (const uint64_t scale = scale_past_occupancy(rig); scale > 1) {
+  if (const uint64_t scale = scale_past_occupancy(rig); scale > 1 && needs_absent_group(rig)) {
     const Plan larger = rig.plan_for_all(scale);
     if (const Observation seen = rig.run(larger, {.scale = scale});
         shows_stall(seen) && larger.chosen_groups_start_first == 0) {
@@ -75,9 +90,7 @@ Replay replay_deadlock(const Rig& rig) {
       return replay;
     }
   }
-  return {ReplayOutcome::NotObserved,
-          "every group finished; this deadlock needs lock-step, starvation or another start order, and this device let "
-          "every waiting work-item through"};
+  return {ReplayOutcome::NotObserved, fmt::format("every group finished; the deadlock needs {}", why_hidden(rig))};
 }
 
 }  // namespace clverify::device

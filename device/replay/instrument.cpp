@@ -12,6 +12,7 @@
 
 #include "device/replay/driver.h"
 #include "device/replay/opencl_writer.h"
+#include "semantics/collectives.h"
 
 namespace clverify::device {
 namespace {
@@ -201,12 +202,8 @@ class CoroutineWriter final : public OpenClWriter {
     for (uint32_t loop = sites_.flow.loop_of[meeting.block]; loop != ir::kNone; loop = sites_.flow.loops[loop].parent) {
       key = fmt::format("mixed({}, me->trips{})", key, loop);
     }
-    const bool broadcasts =
-        meeting.op == Op::Collective && meeting.as<ir::CollectiveOp>() == ir::CollectiveOp::Broadcast;
-    if (broadcasts) return fmt::format("mixed({}, {})", key, operand(id, 1));
-    for (size_t index = 0; meeting.op == Op::AsyncCopy && index < meeting.operands.size(); ++index) {
-      key = fmt::format("mixed({}, {})", key, operand(id, index));
-    }
+    for (const ValueId uniform : semantics::uniform_operands(meeting))
+      key = fmt::format("mixed({}, {})", key, value(uniform));
     return key;
   }
 

@@ -54,7 +54,7 @@ Plan Rig::plan_for_actors() const {
   }
   std::set<uint64_t> chosen;
   for (const checker::Actor& actor : actors) {
-    if (chosen.size() < kMaxChosenGroups) chosen.insert(scene.member_for(actor.work_item).group);
+    if (actor.is_resident && chosen.size() < kMaxChosenGroups) chosen.insert(scene.member_for(actor.work_item).group);
   }
   if (chosen.empty()) chosen.insert(0);
   std::copy(chosen.begin(), chosen.end(), plan.chosen_groups);

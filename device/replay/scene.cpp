@@ -7,6 +7,7 @@
 #include <set>
 
 #include "device/replay/driver.h"
+#include "device/replay/sites.h"
 #include "frontend/frontend.h"
 #include "ir/evaluate.h"
 #include "ir/fold.h"
@@ -138,17 +139,25 @@ void Scene::bind_argument(const ir::Parameter& parameter, const checker::Witness
   fixed_values_[parameter.values[0]] = address_in(entry->second, argument.offset);
 }
 
+// The actors name their object, but two buffers may share a name, and a sub-buffer has another than its parent's.
+// So the access at the first actor's place has a say too.
 void Scene::find_watched() {
   if (witness.actors.size() < 2 || witness.actors[0].object.empty()) return;
-  const uint64_t offset = static_cast<uint64_t>(
-      std::max(static_cast<int64_t>(witness.actors[0].offset), static_cast<int64_t>(witness.actors[1].offset)));
-  for (ObjectId id = 1; id < memory_.object_count(); ++id) {
-    if (memory_[id].name != witness.actors[0].object || memory_[id].space == ir::Space::Private) continue;
-    // Other kernels of the program may have `__local` variables of the same name.
-    const auto leads_there = [&](const auto& fixed) { return object_at(fixed.second) == id; };
-    if (watched_ == 0 || std::any_of(fixed_values_.begin(), fixed_values_.end(), leads_there)) {
-      watched_ = address_in(id, offset);
-    }
+  const checker::Actor& actor = witness.actors[0];
+  int best_likeness = 0;
+  for (const auto& [value, address] : fixed_values_) {
+    const auto id = static_cast<ObjectId>(object_at(address));
+    if (kernel_[value].type != ir::Scalar::Pointer || memory_[id].space == ir::Space::Private || address == 0) continue;
+    const auto touches_it = [&](const ir::Instruction& access) {
+      return access.block != ir::kNone && is_access(access) && access.range.line == actor.place.line &&
+             access.range.column == actor.place.column && may_point_into(access.operands[0], id);
+    };
+    const bool has_name = memory_[id].name == actor.object;
+    const bool is_touched = std::any_of(kernel_.instructions.begin(), kernel_.instructions.end(), touches_it);
+    const int likeness = (has_name ? 2 : 0) + (is_touched ? 1 : 0);
+    if (likeness <= best_likeness) continue;
+    best_likeness = likeness;
+    watched_ = (has_name ? address_in(id, 0) : address) + actor.offset;
   }
 }
 
