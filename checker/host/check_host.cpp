@@ -43,8 +43,9 @@ class HostChecker {
         inputs_(context) {}
 
   Outcome check() {
-    proof_ = attempt({}, {});
-    for (int count = 1; count < kMostLazyAttempts && needs_eager_launches(); ++count) proof_ = attempt({}, {});
+    proof_ = attempt({}, {.closes_loops = true});
+    for (int count = 1; count < kMostLazyAttempts && needs_eager_launches(); ++count)
+      proof_ = attempt({}, {.closes_loops = true});
     replay();
     if (!open_doubts().empty()) {
       compute();

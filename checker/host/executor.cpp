@@ -17,10 +17,14 @@ constexpr Steps kStepsWorthSummarising = 60'000;
 }  // namespace
 
 Executor::Executor(Session& session, const HostInputs& inputs, Diligence diligence)
-    : session_(session), diligence_(diligence), pacer_(session, [this](Machine machine) {
-        const Scoped strays(strays_, strays_);
-        advance(std::move(machine), {});
-      }) {
+    : session_(session),
+      diligence_(diligence),
+      pacer_(session,
+             [this](Machine machine) {
+               const Scoped strays(strays_, strays_);
+               advance(std::move(machine), {});
+             }),
+      recurrences_(session) {
   paths_.push_back({start(inputs), models::opencl::Runtime(session.device, inputs.device_profile)});
   session_.device.launches.fuel = diligence.launch_steps;
   set_diligence();
@@ -43,6 +47,10 @@ void Executor::run() {
   } catch (const OutOfTime&) {
     session_.evidence.doubts.push_back(
         {.label = out_of_time_.value_or(Label{{}, OutOfTime().what()}), .is_final = true});
+  }
+  if (closed_loop_ && !has_ended_ && !out_of_time_) {
+    session_.evidence.doubts.push_back(
+        {.label = {*closed_loop_, "this loop never ends, so what follows it is not checked"}, .is_final = true});
   }
   session_.evidence.close();
 }
@@ -115,10 +123,26 @@ Executor::Successors Executor::arrive(Machine& machine, const Join& join, std::v
   machine.has_arrived = false;
   const uint32_t loop = flow.loop_of[block];
   if (loop == ir::kNone || flow.loops[loop].header != block || !flow.is_reducible) return std::nullopt;
-  std::optional<Alternatives> results = pacer_.at_header(machine, loop);
+  return arrive_at_header(machine, loop, join);
+}
+
+Executor::Successors Executor::arrive_at_header(Machine& machine, uint32_t loop, const Join& join) {
+  const ir::Function& function = *machine.frame().function;
+  const ir::BlockId header = machine.instruction().block;
+  const bool is_restless = session_.trial == nullptr && recurrences_.is_restless(machine);
+  if (is_restless && session_.nesting != 0) {
+    machine.has_arrived = true;
+    return fork(std::move(machine));
+  }
+  if (is_restless && recurrences_.is_covered(machine)) {
+    closed_loop_ = machine.instruction().range.place();
+    return Successors(std::in_place);
+  }
+  std::optional<Alternatives> results = is_restless ? std::nullopt : pacer_.at_header(machine, loop);
   if (!results) return std::nullopt;
-  Join after{&function, depth, block};
-  while (after.depth == depth && after.block != ir::kNone && flow.contains(loop, after.block)) {
+  const size_t depth = machine.process.stack.size();
+  Join after{&function, depth, header};
+  while (after.depth == depth && session_.flows.of(function).contains(loop, after.block)) {
     after = join_after(machine, depth, after.block);
   }
   return rejoin(machine, std::move(*results), after, join);
@@ -242,6 +266,7 @@ Executor::Successors Executor::call_external(Machine& machine) {
 
 void Executor::call_api(Machine& machine, const ir::Function& callee) {
   if (++session_.evidence.api_calls % 1024 == 0) session_.context.deadline.enforce();
+  if (diligence_.closes_loops) recurrences_.on_api_call(machine);
   set_diligence();
   // The runtime may still use the variables of `main` when that has returned.
   semantics::Process& main = machine.interrupted ? *machine.interrupted : machine.process;

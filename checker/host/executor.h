@@ -7,6 +7,7 @@
 
 #include "checker/host/check_host.h"
 #include "checker/host/loop_pacer.h"
+#include "checker/host/recurrence.h"
 #include "checker/host/session.h"
 #include "models/libc/libc.h"
 
@@ -14,9 +15,10 @@ namespace clverify::checker::host {
 
 // How much an attempt computes rather than leaves lazy.
 struct Diligence {
-  Steps loop_steps = 0;    // for each loop
-  Steps launch_steps = 0;  // for all launches
-  uint64_t api_calls = 0;  // after this many, nothing more is computed
+  Steps loop_steps = 0;       // for each loop
+  Steps launch_steps = 0;     // for all launches
+  uint64_t api_calls = 0;     // after this many, nothing more is computed
+  bool closes_loops = false;  // that call OpenCL, by making their state more general
 };
 
 class Executor {
@@ -50,6 +52,7 @@ class Executor {
   std::vector<Machine> advance(Machine machine, const Join& join);
   std::vector<Machine> proceed(Machine& machine, const Join& join, std::vector<Machine>& arrived);
   Successors arrive(Machine& machine, const Join& join, std::vector<Machine>& arrived);
+  Successors arrive_at_header(Machine& machine, uint32_t loop, const Join& join);
   Successors run_to_stop(Machine& machine, const Join& join);
   Successors give_value(Machine& machine, const semantics::Stop& stop, const Join& join);
   Successors call_external(Machine& machine);
@@ -75,11 +78,14 @@ class Executor {
   Session& session_;
   Diligence diligence_;
   LoopPacer pacer_;
+  Recurrences recurrences_;
   std::vector<Path> paths_;  // that wait
   std::unordered_map<const ir::Function*, models::libc::Model> models_;
   uint64_t forks_ = 0;
   uint64_t strays_ = 0;  // machines that did not come to the join that they were bound for
   std::optional<Label> out_of_time_;
+  std::optional<Place> closed_loop_;  // at which a path was covered by an earlier visit
+  bool has_ended_ = false;            // some path has
 };
 
 }  // namespace clverify::checker::host

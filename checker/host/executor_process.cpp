@@ -104,6 +104,7 @@ void Executor::end_path(Machine& machine) {
   std::optional<int> code;
   if (!machine.is_cut_short) code = status.is_symbolic ? 0 : static_cast<int>(ir::to_signed(status.bits, 32));
   if (code.value_or(0) != 0) failing_exit = {machine.exit_site.place(), fmt::format("status {}", *code)};
+  has_ended_ = true;
   FinalCall call(session_, *session_.module.find_function("main"));
   session_.runtime->finish(call, code);
   session_.evidence.end_path(code == 0, std::move(call.warnings));

@@ -6,6 +6,16 @@ const ir::ControlFlow& Flows::of(const ir::Function& function) {
   return flows_.try_emplace(&function, function).first->second;
 }
 
+std::vector<ir::BlockId> Flows::headers_around(const semantics::Frame& frame) {
+  const ir::ControlFlow& flow = of(*frame.function);
+  std::vector<ir::BlockId> headers;
+  for (uint32_t loop = flow.loop_of[semantics::next_instruction(frame).block]; loop != ir::kNone && flow.is_reducible;
+       loop = flow.loops[loop].parent) {
+    headers.push_back(flow.loops[loop].header);
+  }
+  return headers;
+}
+
 const std::vector<ir::ValueId>& Flows::users_of(const ir::Function& function, ir::ValueId value) {
   std::vector<std::vector<ir::ValueId>>& users = users_[&function];
   if (users.empty()) {

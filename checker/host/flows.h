@@ -6,12 +6,16 @@
 #include <vector>
 
 #include "ir/control_flow.h"
+#include "semantics/interpreter.h"
 
 namespace clverify::checker::host {
 
 class Flows {
  public:
   const ir::ControlFlow& of(const ir::Function& function);
+
+  // Of the loops that the frame is in, from the innermost outwards.
+  std::vector<ir::BlockId> headers_around(const semantics::Frame& frame);
 
   bool is_used(const ir::Function& function, ir::ValueId value);
 

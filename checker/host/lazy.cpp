@@ -102,7 +102,8 @@ Survey survey(semantics::Context& context, const semantics::Contents& contents, 
   Survey result{{UINT64_MAX, 0}};
   const auto read_one_by_one = [&](uint64_t from, uint64_t end) {
     for (uint64_t at = from; at < end && at <= offsets.last; at += offsets.stride, --patience) {
-      if (patience == 0) {
+      // The range of floats says something only if they are all the same.
+      if (patience == 0 || (ir::is_float(type) && result.values.low < result.values.high)) {
         result.values = {0, ir::mask_of(size * 8)};
         return;
       }

@@ -57,16 +57,13 @@ void LoopPacer::review(const Machine& machine) {
   ++reviews_;
   const std::span<const semantics::Frame> stack = machine.process.stack;
   for (const semantics::Frame& frame : stack.last(std::min(stack.size(), kFramesReviewed))) {
-    const ir::ControlFlow& flow = session_.flows.of(*frame.function);
-    if (!flow.is_reducible) continue;
-    const ir::BlockId block = semantics::next_instruction(frame).block;
-    for (uint32_t loop = flow.loop_of[block]; loop != ir::kNone; loop = flow.loops[loop].parent) {
-      Record& record = records_[&frame.function->blocks[flow.loops[loop].header]];
+    for (const ir::BlockId header : session_.flows.headers_around(frame)) {
+      Record& record = records_[&frame.function->blocks[header]];
       if (record.last_review + 1 < reviews_) record.running_since = now;
       record.last_review = reviews_;
       if (now < record.next_try) continue;
       record.is_watched = true;
-      session_.interpreter.set_breakpoint(*frame.function, flow.loops[loop].header, true);
+      session_.interpreter.set_breakpoint(*frame.function, header, true);
     }
   }
 }

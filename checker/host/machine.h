@@ -1,6 +1,7 @@
 // The state of a host on one path, apart from the OpenCL runtime. It is a value: a copy goes its own way.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -50,6 +51,8 @@ struct Callback {
   std::vector<Value> arguments;
 };
 
+struct Visit;
+
 struct Machine {
   semantics::Memory memory;
   semantics::Process process;
@@ -63,6 +66,9 @@ struct Machine {
   std::vector<Write> writes;  // kept only while it may have to be merged or summarised
   bool has_lost_writes = false;
   bool has_arrived = false;  // it is at the start of a block, and that has not been acted on
+
+  size_t facts_at_last_call = 0;
+  std::shared_ptr<const Visit> last_visit;  // to the header of a loop that calls OpenCL
 
   std::vector<Callback> callbacks;                // that wait to start
   std::optional<semantics::Process> interrupted;  // by the callback that is running

@@ -13,6 +13,7 @@ namespace clverify::checker::host {
 namespace {
 
 constexpr uint64_t kMostCases = 64;
+constexpr uint64_t kScalarsProbed = 1 << 12;
 constexpr uint64_t kScalarsSurveyed = 1 << 20;
 
 // Where in its object an access may land.
@@ -146,8 +147,9 @@ Value load_anywhere(Session& session, Value pointer, ir::Scalar type) {
   if (type == ir::Scalar::Pointer) return load_some_pointer(session, pointer, *reach);
   if (reach->is_exact(session)) return load_by_cases(session, *reach, type);
   const semantics::Object& object = machine.memory[reach->object];
-  const bool is_hasty = ir::is_float(type) || (session.trial != nullptr && session.trial->is_probe);
-  const Survey found = survey(session.context, object.contents, reach->offsets, type, is_hasty ? 0 : kScalarsSurveyed);
+  const bool is_probe = session.trial != nullptr && session.trial->is_probe;
+  const Survey found =
+      survey(session.context, object.contents, reach->offsets, type, is_probe ? kScalarsProbed : kScalarsSurveyed);
   if (found.has_unset) session.blur();
   return some_value(session.context, object.name, type, type == ir::Scalar::Bool ? all_values(type) : found.values);
 }
