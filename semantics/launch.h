@@ -84,6 +84,7 @@ struct Footprint {
   ir::Scalar written_as = ir::Scalar::I8;  // I8 if mixed, or only copied
   SourceRange first_read;
   SourceRange first_write;
+  std::vector<ByteRange> sure_read;  // a `host-race` is confirmed only on bytes that are sure on both sides
 };
 
 // What an image of unknown size answers; nullopt for what is arbitrary.

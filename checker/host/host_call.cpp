@@ -207,6 +207,12 @@ void HostCall::report(Diagnostic diagnostic) {
   session_.report({std::move(diagnostic), {.actors = {describe_actor(session_.module, machine_.process)}}});
 }
 
+void HostCall::suspect(const Diagnostic& diagnostic) {
+  const Label label{diagnostic.labels.front().place, diagnostic.message};
+  if (Doubt* doubt = session_.evidence.suspect({diagnostic.kind, nullptr, label, machine_.facts}))
+    doubt->is_lazy = true;
+}
+
 void HostCall::exit(Value status) {
   machine_.exit_status = status;
   machine_.exit_site = range();

@@ -53,6 +53,7 @@ class HostCall : public models::libc::Host {
   void call_back(Value function, std::vector<Value> arguments) override;
 
   void report(Diagnostic diagnostic) override;
+  void suspect(const Diagnostic& diagnostic) override;
   void assume(std::string assumption) override { session_.device.assume(std::move(assumption)); }
   [[noreturn]] void exit(Value status) override;
   [[noreturn]] void end_program() override;

@@ -204,7 +204,7 @@ Outcome Launches::prove_deferred() {
   return outcome;
 }
 
-bool Launches::compute(const Request& request, Shape& shape, const std::vector<Footprint>& footprints) {
+bool Launches::compute(const Request& request, Shape& shape, std::vector<Footprint>& footprints) {
   const Steps allowed = request.key.has_pipe ? std::max(fuel, kStepsForPipes) : fuel;
   if (allowed == 0 || shape.is_too_costly || least_steps(request.launch) > allowed) return false;
   semantics::Launch launch = with_memory(request);
@@ -227,6 +227,8 @@ bool Launches::compute(const Request& request, Shape& shape, const std::vector<F
     if (space == ir::Space::Private || space == ir::Space::Local || request.memory.shares(*run.memory, id)) continue;
     request.memory.edit(id).contents = (*run.memory)[id].contents;
   }
+  footprints = std::move(run.footprints);
+  for (Footprint& footprint : footprints) footprint.sure_read = footprint.may_read;
   return true;
 }
 

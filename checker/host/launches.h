@@ -76,7 +76,8 @@ class Launches {
   semantics::Launch with_memory(const Request& request) const;
   void report_at(const Request& request, LaunchReport report) const;
 
-  bool compute(const Request& request, Shape& shape, const std::vector<semantics::Footprint>& footprints);
+  // If it succeeds, the footprints become exact.
+  bool compute(const Request& request, Shape& shape, std::vector<semantics::Footprint>& footprints);
   void write_lazily(semantics::Memory& memory, const semantics::Footprint& footprint);
 
   semantics::Context& context_;

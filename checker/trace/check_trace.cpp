@@ -34,11 +34,9 @@ class TraceChecker {
   Outcome check() {
     host::Launches& launches = device_.launches;
     Outcome replayed = replay_all();
-    // The footprints of launches that were put off are whole buffers.
-    const bool is_coarse = launches.has_deferred() && replayed.checks.contains(Kind::HostRace);
     const bool is_open = depends_on_contents_ && replayed.verdict() == Verdict::Inconclusive;
     const bool is_worth_searching = launches.is_blurred && launches.skipped <= kStepsToSearchTrace;
-    if ((is_coarse || is_open || is_worth_searching) && !context_.deadline.passed()) {
+    if ((is_open || is_worth_searching) && !context_.deadline.passed()) {
       launches.defers = false;
       launches.fuel = kStepsToComputeTrace;
       replayed = replay_all();
@@ -83,6 +81,11 @@ class TraceChecker {
       stop(host.range().place(), error.what());
     }
     runtime.finish(host, exit_status);
+    if (host.suspicion && settings_.kinds.contains(Kind::HostRace) &&
+        outcome.checks[Kind::HostRace] != Status::Violated) {
+      outcome.obstacles.push_back(*host.suspicion);
+      depends_on_contents_ = true;
+    }
   }
 
   Outcome replay_all() {

@@ -242,4 +242,12 @@ void RecordedHost::report(Diagnostic diagnostic) {
   if (!is_repeat) outcome_.add({std::move(diagnostic)});
 }
 
+void RecordedHost::suspect(const Diagnostic& diagnostic) {
+  Status& status = outcome_.checks[diagnostic.kind];
+  if (status >= Status::Undecided) return;
+  status = Status::Undecided;
+  suspicion = {diagnostic.labels.front().place,
+               diagnostic.message + ": that was neither ruled out nor seen in a concrete run"};
+}
+
 }  // namespace clverify::checker::trace

@@ -22,6 +22,8 @@ class RecordedHost final : public models::Call {
 
   void replay(const RecordedCall& call);
 
+  std::optional<Label> suspicion;  // the first race that the footprints of launches left open
+
   std::string_view name() const override { return name_; }
   SourceRange range() const override { return range_; }
   semantics::Context& context() override { return context_; }
@@ -36,6 +38,7 @@ class RecordedHost final : public models::Call {
   std::string string(semantics::Value pointer, uint64_t limit) override;
   void call_back(semantics::Value function, std::vector<semantics::Value> arguments) override;
   void report(Diagnostic diagnostic) override;
+  void suspect(const Diagnostic& diagnostic) override;
   [[noreturn]] void end_program() override { throw RecordingStops(); }
 
  private:

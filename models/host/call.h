@@ -44,6 +44,9 @@ class Call {
 
   virtual void report(Diagnostic diagnostic) = 0;
 
+  // A fault on bytes that a launch may touch. Computing the launch would settle it.
+  virtual void suspect(const Diagnostic& diagnostic) = 0;
+
   // The program stops here: `exit`, or a deadlock.
   [[noreturn]] virtual void end_program() = 0;
 

@@ -12,38 +12,40 @@ namespace {
 template <class Visit>
 void for_each_access(const Actor& actor, const std::vector<Footprint>& footprints, Visit visit) {
   for (const Footprint& footprint : footprints) {
-    for (const semantics::ByteRange range : footprint.may_read) {
-      visit(RangeAccess{actor.at(footprint.first_read), footprint.object, range, false});
-    }
-    for (const semantics::ByteRange range : footprint.may_write) {
-      visit(RangeAccess{actor.at(footprint.first_write), footprint.object, range, true});
+    for (const bool writes : {false, true}) {
+      const auto& sure = writes ? footprint.sure_write : footprint.sure_read;
+      const auto& possible = writes ? footprint.may_write : footprint.may_read;
+      const Actor toucher = actor.at(writes ? footprint.first_write : footprint.first_read);
+      for (const semantics::ByteRange range : sure) visit(RangeAccess{toucher, footprint.object, range, writes});
+      if (possible == sure) continue;
+      for (const semantics::ByteRange range : possible)
+        visit(RangeAccess{toucher, footprint.object, range, writes, false});
     }
   }
 }
 
+// One race is enough for each command.
 void check_races(State& state, Call& call, const Actor& actor, const Effects& effects, Clock& clock) {
   const Stamp stamp = state.timeline.advance(clock);
-  semantics::ObjectId racy_object = semantics::kNoObject;
-  const auto check = [&](const RangeAccess& access) {
-    if (access.object == racy_object) return;
-    if (const std::optional<Conflict> conflict = state.pending.find_conflict(state.timeline, clock, access)) {
-      call.report(conflict->describe(call.memory()));
-      racy_object = access.object;
+  std::optional<Conflict> race;
+  const auto check_and_add = [&](const RangeAccess& access) {
+    if (!race || !race->is_sure()) {
+      const std::optional<Conflict> conflict = state.pending.find_conflict(state.timeline, clock, access);
+      if (conflict && (!race || conflict->is_sure())) race = conflict;
     }
+    state.pending.add(stamp, access);
   };
   for_each_access(actor, effects.device, [&](const RangeAccess& access) {
-    check(access);
-    state.pending.add(stamp, access);
+    check_and_add(access);
     // The device may also work on the host's memory itself.
-    if (const std::optional<RangeAccess> on_host = state.shared.in_backing(access)) {
-      if (racy_object != access.object) check(*on_host);
-      state.pending.add(stamp, *on_host);
-    }
+    if (const std::optional<RangeAccess> on_host = state.shared.in_backing(access)) check_and_add(*on_host);
   });
-  for_each_access(actor, effects.host, [&](const RangeAccess& access) {
-    check(access);
-    state.pending.add(stamp, access);
-  });
+  for_each_access(actor, effects.host, check_and_add);
+  if (race && race->is_sure()) {
+    call.report(race->describe(call.memory()));
+  } else if (race) {
+    call.suspect(race->describe(call.memory()));
+  }
 }
 
 void check_ownership(State& state, Call& call, const Command& command, const Effects& effects) {

@@ -146,7 +146,7 @@ Effects perform_launch(State& state, Call& call, const semantics::Launch& launch
   Effects effects{state.driver->launch(call, launch, site)};
   // Work-items share a pipe safely, but its state is only consistent between commands that are ordered.
   for (const std::vector<Value>& lanes : launch.arguments) {
-    if (call.memory()[lanes[0].object].pipe) effects.device.push_back({lanes[0].object, {}, {{0, 1}}});
+    if (call.memory()[lanes[0].object].pipe) effects.device.push_back({lanes[0].object, {}, {{0, 1}}, {{0, 1}}});
   }
   return effects;
 }

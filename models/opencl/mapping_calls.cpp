@@ -35,8 +35,8 @@ Effects perform_map(State& state, Call& call, uint64_t serial) {
   semantics::Memory& memory = call.memory();
   const bool keeps_contents = mapping.flags != CL_MAP_WRITE_INVALIDATE_REGION;
   semantics::Footprint footprint = reading(memory, mapping.on_device.region);
-  if (mapping.writes()) footprint.may_write = footprint.may_read;
-  if (!keeps_contents) footprint.may_read.clear();
+  if (mapping.writes()) footprint.may_write = footprint.sure_write = footprint.may_read;
+  if (!keeps_contents) footprint.may_read = footprint.sure_read = {};
   if (keeps_contents && !shares_bytes(memory, mapping)) {
     check_host_region(call, mapping.on_host, false);
     perform_transfer(call, {mapping.on_host, true}, mapping.on_device);

@@ -33,12 +33,11 @@ std::optional<Conflict> PendingAccesses::find_conflict(const Timeline& timeline,
     track.bytes.any_of(access.range, [&](semantics::ByteRange overlap, const LastAccess& earlier) {
       const Stamp stamp{track.last.chain, earlier.count};
       if (timeline.precedes(stamp, clock)) return false;
-      conflict = Conflict{{earlier.actor, access.object, overlap, track.writes},
-                          {access.actor, access.object, overlap, access.writes},
-                          stamp};
+      conflict = Conflict{{earlier.actor, access.object, overlap, track.writes, track.is_sure},
+                          {access.actor, access.object, overlap, access.writes, access.is_sure}};
       return true;
     });
-    if (conflict) break;
+    if (conflict && conflict->earlier.is_sure) break;
   }
   return conflict;
 }
@@ -46,9 +45,9 @@ std::optional<Conflict> PendingAccesses::find_conflict(const Timeline& timeline,
 void PendingAccesses::add(Stamp stamp, const RangeAccess& access) {
   std::vector<Track>& tracks = tracks_[access.object];
   const auto known = std::find_if(tracks.rbegin(), tracks.rend(), [&](const Track& track) {
-    return track.last.chain == stamp.chain && track.writes == access.writes;
+    return track.last.chain == stamp.chain && track.writes == access.writes && track.is_sure == access.is_sure;
   });
-  Track& track = known != tracks.rend() ? *known : tracks.emplace_back(Track{stamp, access.writes});
+  Track& track = known != tracks.rend() ? *known : tracks.emplace_back(Track{stamp, access.writes, access.is_sure});
   track.last = stamp;
   track.bytes.assign(access.range, {stamp.count, access.actor});
 }

@@ -17,13 +17,14 @@ struct RangeAccess {
   semantics::ObjectId object = semantics::kNoObject;
   semantics::ByteRange range;
   bool writes = false;
+  bool is_sure = true;  // otherwise a launch may touch just some of the bytes, or none
 };
 
 struct Conflict {
   RangeAccess earlier;  // both cut down to the bytes that they share
   RangeAccess later;
-  Stamp stamp;  // of the earlier
 
+  bool is_sure() const { return earlier.is_sure && later.is_sure; }
   Diagnostic describe(const semantics::Memory& memory) const;
 };
 
@@ -32,7 +33,7 @@ class PendingAccesses {
   bool is_empty() const { return tracks_.empty(); }
   bool has(semantics::ObjectId object) const { return tracks_.contains(object); }
 
-  // With a command that does not happen before `clock`.
+  // With a command that does not happen before `clock`. A sure access goes first.
   std::optional<Conflict> find_conflict(const Timeline& timeline, const Clock& clock, const RangeAccess& access) const;
 
   void add(Stamp stamp, const RangeAccess& access);
@@ -53,6 +54,7 @@ class PendingAccesses {
   struct Track {
     Stamp last;
     bool writes = false;
+    bool is_sure = true;
     RangeMap<LastAccess> bytes;
   };
 

@@ -63,7 +63,8 @@ uint64_t offset_of(const semantics::Triple& position, uint64_t row_pitch, uint64
 }
 
 semantics::Footprint reading(const Memory& memory, const Region& region) {
-  return {memory.locate(region.start).object, ranges_of(memory, region)};
+  const std::vector<ByteRange> ranges = ranges_of(memory, region);
+  return {.object = memory.locate(region.start).object, .may_read = ranges, .sure_read = ranges};
 }
 
 semantics::Footprint writing(const Memory& memory, const Region& region) {

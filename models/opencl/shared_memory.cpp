@@ -80,7 +80,7 @@ std::optional<RangeAccess> SharedMemory::in_backing(const RangeAccess& on_device
   if (!backing->second.is_image) {
     host.range = {host.range.begin + on_device.range.begin, host.range.begin + on_device.range.end};
   }
-  return RangeAccess{on_device.actor, host.object, host.range, on_device.writes};
+  return RangeAccess{on_device.actor, host.object, host.range, on_device.writes, on_device.is_sure};
 }
 
 std::optional<Diagnostic> SharedMemory::check_device_read(const semantics::Memory& memory,
