@@ -14,8 +14,9 @@ constexpr uint64_t scramble(uint64_t bits) {
 
 template <class... Numbers>
 constexpr uint64_t hash_of(Numbers... numbers) {
+  constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
   uint64_t hash = 0;
-  ((hash = scramble(hash + 0x9E3779B97F4A7C15 + scramble(static_cast<uint64_t>(numbers)))), ...);
+  ((hash = scramble((hash + kOdd) * kOdd + static_cast<uint64_t>(numbers))), ...);
   return hash;
 }
 

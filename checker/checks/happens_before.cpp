@@ -213,6 +213,11 @@ void HappensBefore::order(std::span<const Agent> before, std::span<const Agent> 
   for (const Agent agent : after) view(agent).known.join(done);
 }
 
+size_t HappensBefore::clock_size(Agent agent) const {
+  const View& own = view(agent);
+  return own.known.entries().size() + own.seen[kDeviceScope].entries().size();
+}
+
 uint64_t HappensBefore::identity_of_clocks(Agent agent) const {
   const auto identity = [](const Clock& clock) { return reinterpret_cast<uintptr_t>(clock.entries().data()); };
   const View& own = view(agent);

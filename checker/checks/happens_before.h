@@ -95,7 +95,7 @@ class HappensBefore {
   // Equal if the two agree on `digest` of every clock.
   uint64_t fingerprint(const std::function<uint64_t(const Clock&)>& digest) const;
   uint64_t identity_of_clocks(Agent agent) const;  // equal for processes that share all their clocks
-  size_t clock_size(Agent agent) const { return view(agent).known.entries().size(); }
+  size_t clock_size(Agent agent) const;            // which is what its next acquire or release costs
 
  private:
   using ByScope = std::array<Clock, 3>;  // sub-group, work-group, device

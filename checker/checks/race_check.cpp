@@ -65,11 +65,12 @@ void RaceCheck::check_cell(const semantics::Access& access, uint64_t cell, const
   for (Record& earlier : records) {
     if ((earlier.bytes & next.bytes) == 0) continue;
     if (is_ordered(earlier, next)) {
-      if (stands_for(next, earlier)) earlier.bytes &= ~next.bytes;
+      if (remembers && stands_for(next, earlier)) earlier.bytes &= ~next.bytes;
     } else if (conflict(earlier, next)) {
       report(access, cell, earlier, next);
     }
   }
+  if (!remembers) return;
   if (has_only_barriers_) drop_redundant(next, records);
   records.push_back(next);
 }

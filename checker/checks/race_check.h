@@ -38,8 +38,9 @@ class RaceCheck final : public semantics::Observer {
   void on_access(const semantics::Access& access) override;
 
   RaceState* state = nullptr;
-  Agent agent = 0;   // who is running
-  int64_t work = 0;  // records visited
+  Agent agent = 0;        // who is running
+  bool remembers = true;  // its accesses; if not, they are only compared with earlier ones
+  int64_t work = 0;       // records visited
 
  private:
   void check_cell(const semantics::Access& access, uint64_t cell, const Record& next, Records& records);

@@ -4,24 +4,30 @@
 
 namespace clverify::checker {
 
-void Shadow::take(Page& page, semantics::ObjectId object, uint64_t cell, Records& records) {
-  Record& first = page.first[cell % kPageCells];
-  if (first.bytes == 0) return;
-  records.push_back(std::exchange(first, {}));
-  if (!page.others.empty()) {
-    std::vector<Record>& others = page.others[cell % kPageCells];
-    records.insert(records.end(), others.begin(), others.end());
-    others.clear();
-  }
-  if (!is_summarised_) return;
-  for (const Record& record : records) summarise(object, cell, record, false);
+void Shadow::read(semantics::ObjectId object, uint64_t cell, Records& records) const {
+  const auto pages = objects_.find(object);
+  if (pages == objects_.end()) return;
+  const auto found = pages->second->find(cell / kPageCells);
+  if (found == pages->second->end()) return;
+  const Page& page = *found->second;
+  if (page.first[cell % kPageCells].bytes == 0) return;
+  records.push_back(page.first[cell % kPageCells]);
+  if (page.others.empty()) return;
+  const std::vector<Record>& others = page.others[cell % kPageCells];
+  records.insert(records.end(), others.begin(), others.end());
 }
 
-void Shadow::put(Page& page, semantics::ObjectId object, uint64_t cell, const Records& records) {
-  Record& first = page.first[cell % kPageCells];
-  for (const Record& record : records) {
+void Shadow::write(semantics::ObjectId object, uint64_t cell, const Records& before, const Records& after) {
+  Page& page = objects_[object].edit()[cell / kPageCells].edit();
+  Record& first = page.first[cell % kPageCells] = {};
+  if (!page.others.empty()) page.others[cell % kPageCells].clear();
+  for (size_t i = 0; i < after.size(); ++i) {
+    const Record& record = after[i];
+    if (is_summarised_ && (i >= before.size() || record != before[i])) {
+      if (i < before.size()) summarise(object, cell, before[i], false);
+      if (record.bytes != 0) summarise(object, cell, record, true);
+    }
     if (record.bytes == 0) continue;
-    if (is_summarised_) summarise(object, cell, record, true);
     if (first.bytes == 0) {
       first = record;
     } else {
@@ -33,8 +39,9 @@ void Shadow::put(Page& page, semantics::ObjectId object, uint64_t cell, const Re
 
 void Shadow::summarise(semantics::ObjectId object, uint64_t cell, const Record& record, bool is_added) {
   const AccessMode mode = record.mode;
-  const uint64_t hash =
-      hash_of(object, cell, record.agent, record.bytes, mode.writes, mode.is_atomic, mode.is_volatile, mode.scope);
+  const unsigned how = record.bytes << 5 | static_cast<unsigned>(mode.scope) << 3 | (mode.writes ? 4 : 0) |
+                       (mode.is_atomic ? 2 : 0) | (mode.is_volatile ? 1 : 0);
+  const uint64_t hash = hash_of(uint64_t{object} << 16 | how, cell, record.agent);
   auto& epochs = epochs_.edit();
   const auto add = [&](Channel channel) {
     const auto epoch = epochs.try_emplace({record.agent, record.time, channel}).first;
@@ -50,10 +57,11 @@ void Shadow::forget_object(semantics::ObjectId object) {
   const auto pages = objects_.find(object);
   if (pages == objects_.end()) return;
   if (is_summarised_) {
-    for (auto& [number, page] : pages->second.edit()) {
+    for (const auto& [number, page] : *pages->second) {
       for (uint64_t cell = number * kPageCells; cell < (number + 1) * kPageCells; ++cell) {
         Records dropped;
-        take(page.edit(), object, cell, dropped);
+        read(object, cell, dropped);
+        for (const Record& record : dropped) summarise(object, cell, record, false);
       }
     }
   }

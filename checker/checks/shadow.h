@@ -26,6 +26,8 @@ struct Record {
   uint32_t time = 0;
   uint8_t bytes = 0;  // a bit for each; none if the record is empty
   AccessMode mode;
+
+  bool operator==(const Record&) const = default;
 };
 
 using Records = boost::container::small_vector<Record, 4>;
@@ -37,14 +39,14 @@ class Shadow {
   // Only a shadow that is summarised can be compared with another.
   explicit Shadow(bool is_summarised = false) : is_summarised_(is_summarised) {}
 
-  // `change` edits the cell's Records. Those that it leaves without bytes are dropped.
+  // `change` edits the cell's Records, and may append one. Those that it leaves without bytes are dropped.
   template <class Change>
   void update(semantics::ObjectId object, uint64_t cell, const Change& change) {
-    Page& page = page_at(object, cell / kPageCells);
     Records records;
-    take(page, object, cell, records);
+    read(object, cell, records);
+    const Records before = records;
     change(records);
-    put(page, object, cell, records);
+    if (records != before) write(object, cell, before, records);
   }
 
   void forget_object(semantics::ObjectId object);
@@ -63,9 +65,8 @@ class Shadow {
   using Pages = std::unordered_map<uint64_t, CopyOnWrite<Page>>;
   using Epoch = std::tuple<Agent, uint32_t, Channel>;
 
-  Page& page_at(semantics::ObjectId object, uint64_t number) { return objects_[object].edit()[number].edit(); }
-  void take(Page& page, semantics::ObjectId object, uint64_t cell, Records& records);
-  void put(Page& page, semantics::ObjectId object, uint64_t cell, const Records& records);
+  void read(semantics::ObjectId object, uint64_t cell, Records& records) const;
+  void write(semantics::ObjectId object, uint64_t cell, const Records& before, const Records& after);
   void summarise(semantics::ObjectId object, uint64_t cell, const Record& record, bool is_added);
 
   bool is_summarised_;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kMaxWaitersShown = 4;
 constexpr size_t kMaxWaitersExamined = 64;
-constexpr size_t kMaxStepsNoted = 6;
+constexpr size_t kMaxStepsNoted = 8;
 
 // In the order in which they explain best.
 enum class Why : uint8_t {
@@ -355,15 +355,16 @@ void add_schedule(Finding& finding, const Machine& machine, const semantics::Mem
   const size_t leading = steps.size();
   steps.insert(steps.end(), trail.begin() + static_cast<ptrdiff_t>(deadlock.repeats_from), trail.end());
   std::vector<Step>& schedule = finding.witness.schedule = describe_schedule(machine, names, steps);
-  for (size_t i = 0; i < schedule.size() && i < kMaxStepsNoted; ++i) {
+  const size_t noted = std::min({schedule.size(), leading + kMaxWaitersShown / 2, kMaxStepsNoted});
+  for (size_t i = 0; i < noted; ++i) {
     const Step& step = schedule[i];
     finding.diagnostic.notes.push_back(
         {"schedule", fmt::format("{}. line {}: {} {}{}", i + 1, step.place.line, step.actor, step.action,
                                  i >= leading ? ", for ever" : "")});
   }
-  if (steps.size() > kMaxStepsNoted)
+  if (steps.size() > noted)
     finding.diagnostic.notes.push_back(
-        {"schedule", fmt::format("and {} more steps; `--trace` shows them", steps.size() - kMaxStepsNoted)});
+        {"schedule", fmt::format("and {} more steps; `--trace` shows them", steps.size() - noted)});
 }
 
 std::string_view name_of(Progress model) {

@@ -86,19 +86,32 @@ void Dependence::follow_pointers() {
   }
 }
 
-// A branch controls the blocks on the post-dominator chain of each successor, up to where its own paths meet.
+// A branch controls the blocks on the post-dominator chain of each successor, up to where its own paths meet. If one
+// path gets there only in a later iteration, which may never come, it controls the rest of that loop too.
 void Dependence::find_controllers() {
   controllers_.resize(function.blocks.size());
   for (ir::BlockId branch = 0; branch < function.blocks.size(); ++branch) {
     if (function.blocks[branch].successors.size() < 2) continue;
+    const ir::BlockId join = flow.post_dominator[branch];
+    const auto control = [&](ir::BlockId block) {
+      const bool is_new = controllers_[block].empty() || controllers_[block].back() != branch;
+      if (is_new) controllers_[block].push_back(branch);
+      return is_new;
+    };
+    const auto after = [&](ir::BlockId block) {
+      const std::vector<ir::BlockId>& next = function.blocks[block].successors;
+      return next.size() == 1 ? next.front() : flow.post_dominator[block];
+    };
+    ir::BlockId earliest = ir::kNone;
     for (ir::BlockId block : function.blocks[branch].successors) {
-      while (block != ir::kNone && block != flow.post_dominator[branch]) {
-        if (!controllers_[block].empty() && controllers_[block].back() == branch) break;
-        controllers_[block].push_back(branch);
-        const std::vector<ir::BlockId>& next = function.blocks[block].successors;
-        block = next.size() == 1 ? next.front() : flow.post_dominator[block];
-      }
+      for (; block != ir::kNone && block != join && control(block); block = after(block))
+        earliest = std::min(earliest, block);
+      earliest = std::min(earliest, block);
     }
+    if (earliest > branch || flow.loop_of[earliest] == ir::kNone) continue;
+    for (ir::BlockId block = join;
+         block != ir::kNone && flow.contains(flow.loop_of[earliest], block) && control(block);)
+      block = after(block);
   }
 }
 

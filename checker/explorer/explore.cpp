@@ -12,7 +12,10 @@ namespace {
 constexpr uint64_t kMaxItemsInterleaved = 2048;
 constexpr uint64_t kFewItems = 16;  // with more, one concrete schedule is the quicker way to a fault
 constexpr int64_t kLeastFuelForRerun = 20'000'000;
+constexpr int64_t kFuelForOneSchedule = 30'000'000;
+constexpr uint64_t kMaxItemsMerged = 256;
 constexpr int kMaxUnrealFindings = 8;
+constexpr const char* kStoppedAtError = "the search stopped at the first error";
 
 bool has_error(const Exploration& exploration) {
   return std::any_of(exploration.findings.begin(), exploration.findings.end(),
@@ -55,16 +58,19 @@ class LaunchExplorer {
 
   bool interleaves() const { return plan_.has_visible_steps || !plan_.wait_loops.empty(); }
 
+  bool compares_states() const { return interleaves() || count_work_items(launch_.range) <= kMaxItemsMerged; }
+
   Exploration cover(bool starts_free) {
     const uint64_t items = plan_.groups_interact ? count_work_items(launch_.range) : count_in_group(launch_.range);
     Exploration result;
     if (interleaves() && items > kFewItems) run_one_schedule(starts_free, result);
     if (items > kMaxItemsInterleaved && interleaves())
       result.obstacle.text = "there are too many work-items to try every order of their atomics";
-    if (has_error(result) || !result.obstacle.text.empty()) return result;
+    if (has_error(result)) result.obstacle.text = kStoppedAtError;
+    if (!result.obstacle.text.empty()) return result;
     unreal_findings_ = 0;
-    result = search_symbolically(starts_free, interleaves());
-    if (unreal_findings_ == 0 || has_error(result) || !interleaves()) return result;
+    result = search_symbolically(starts_free, compares_states());
+    if (unreal_findings_ == 0 || has_error(result) || !compares_states()) return result;
     unreal_findings_ = 0;
     return search_symbolically(starts_free, false);
   }
@@ -73,7 +79,7 @@ class LaunchExplorer {
     const auto concrete =
         make_concrete(context_, given_, plan_, {.filler = Filler::Ascending, .starts_free = starts_free});
     if (!concrete || has_chosen_arguments()) return;
-    ConcreteRun run(context_, *concrete, plan_, {settings_.kinds}, {}, fuel_);
+    ConcreteRun run(context_, *concrete, plan_, {settings_.kinds}, {}, std::min(fuel_, kFuelForOneSchedule));
     run.run_whole_launch(false);
     result.findings = run.take_findings();
     result.needs_lazy_contents = run.machine.needs_lazy_contents;
@@ -87,7 +93,7 @@ class LaunchExplorer {
   Exploration search_symbolically(bool starts_free, bool guesses) {
     KernelMachine machine(context_, launch_, plan_,
                           {.kinds = settings_.kinds,
-                           .compares_clocks = interleaves(),
+                           .compares_clocks = compares_states(),
                            .guesses_comparisons = guesses,
                            .starts_free = starts_free});
     machine.fuel = fuel_;
@@ -105,13 +111,12 @@ class LaunchExplorer {
       return !has_error(result) && unreal_findings_ < (guesses ? 1 : kMaxUnrealFindings);
     };
     SearchResult searched = search(machine, options);
-    if (machine.has_benign_race_on_data && searched.states > 0)
+    if (machine.has_benign_race_on_data && (searched.states > 0 || machine.has_merged))
       machine.note_obstacle({}, "two racing writes store the same value in some schedules, perhaps not in all");
 
     result.is_complete = searched.is_complete && !machine.obstacle;
     result.needs_lazy_contents |= !result.is_complete && machine.may_need_lazy_contents();
-    result.obstacle =
-        machine.obstacle.value_or(Label{{}, result.is_complete ? "" : "the search stopped at the first error"});
+    result.obstacle = machine.obstacle.value_or(Label{{}, result.is_complete ? "" : kStoppedAtError});
     result.assumptions = assumptions_about_atomics(plan_);
     result.preconditions = free_start_preconditions(machine);
     result.executions = searched.executions;
@@ -167,7 +172,7 @@ void merge_sizes(Exploration& all, Exploration next) {
       next.preconditions.push_back(std::move(precondition));
   }
   std::move(all.footprints.begin(), all.footprints.end(), std::back_inserter(next.footprints));
-  for (semantics::Footprint& footprint : next.footprints) footprint.sure_write.clear();
+  for (semantics::Footprint& footprint : next.footprints) footprint.sure_read = footprint.sure_write = {};
   next.memory.reset();
   next.executions += all.executions;
   next.states += all.states;

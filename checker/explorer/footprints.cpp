@@ -61,7 +61,10 @@ std::vector<semantics::Footprint> FootprintRecorder::footprints(const semantics:
   for (const auto& [object, touched] : objects_) {
     semantics::Footprint& footprint =
         footprints.emplace_back(semantics::Footprint{object, touched.read.ranges(), touched.written.ranges()});
-    if (is_only_execution) footprint.sure_write = footprint.may_write;
+    if (is_only_execution) {
+      footprint.sure_read = footprint.may_read;
+      footprint.sure_write = footprint.may_write;
+    }
     footprint.written_as = touched.written_as.value_or(ir::Scalar::I8);
     footprint.first_read = touched.first_read;
     footprint.first_write = touched.first_write;

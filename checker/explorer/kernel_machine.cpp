@@ -12,6 +12,7 @@ namespace {
 using MemberState = semantics::Member::State;
 
 constexpr int64_t kFuelForSpawn = 30;
+constexpr int64_t kFuelForClockEntry = 8;
 constexpr uint64_t kMaxBytesOfProcesses = 1 << 27;
 
 }  // namespace
@@ -193,7 +194,7 @@ void KernelMachine::on_access(const semantics::Access& access) {
     if (is_atomic && !access.writes && access.instruction.as<ir::AtomicOp>() == ir::AtomicOp::CompareExchange)
       sync.order = sync.failure_order;
     order.read_atomically(race_check_.agent, access.location, sync, space);
-    fuel -= static_cast<int64_t>(order.clock_size(race_check_.agent));
+    fuel -= kFuelForClockEntry * static_cast<int64_t>(order.clock_size(race_check_.agent));
   }
   if (role.is_tracked) check_race(access);
   if (plan.hands_over && role.is_visible && access.writes && is_atomic) {

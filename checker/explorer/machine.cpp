@@ -64,9 +64,22 @@ bool Machine::run_group(uint32_t slot) {
     run_member();
     collect_faults();
     is_running |= members()[index]->can_run();
+    if (world_->has_guessed && !interruption_) merge_with_other_guesses();
   }
   fuel -= static_cast<int64_t>(members().size());
   return is_running;
+}
+
+// Otherwise a branch on data that each work-item takes would double the executions with each of them.
+void Machine::merge_with_other_guesses() {
+  World& world = *world_;
+  world.has_guessed = false;
+  const uint64_t clocks = rules.compares_clocks ? world.races.shadow.fingerprint(world.races.order) : 0;
+  if (after_guesses_.insert(hash_of(world.step, fingerprint(world), clocks, world.accesses > 1, world.made_headway))
+          .second)
+    return;
+  has_merged = true;
+  drop();
 }
 
 void Machine::set_running(semantics::ProcessId id) {
@@ -112,6 +125,7 @@ void Machine::begin_step(World& world, semantics::ProcessId id) {
   context_.deadline.enforce();
   world.processes.edit(id).state = semantics::Member::State::Stepping;
   world.unsettled.push_back(id.slot);
+  world.step = ++steps_;
   world.accesses = world.idle_passes = 0;
   world.made_headway = false;
 }
@@ -157,6 +171,7 @@ void Machine::choose_value(const semantics::Stop& stop) {
                                         : terms.negate(stop.term);
     if (is_guess) {
       world.path.add_guess(fact);
+      world.has_guessed = true;
     } else if (values.possible.size() > 1 || !values.has_all) {
       world.path.add_fact(fact);
     }

@@ -8,6 +8,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <unordered_set>
 #include <vector>
 
 #include "checker/checks/fault_checks.h"
@@ -42,6 +43,8 @@ struct World {
   CopyOnWrite<std::vector<Event>> trail;
 
   // Since the last step began.
+  uint64_t step = 0;  // a number that no other step has
+  bool has_guessed = false;
   uint32_t accesses = 0;
   uint32_t idle_passes = 0;   // through the headers of loops that wait
   bool made_headway = false;  // it went round a loop that is not meant to end, or made a free choice
@@ -112,6 +115,7 @@ class Machine : public semantics::Observer {
   std::optional<Place> failed_assumption;
   bool needs_lazy_contents = false;
   bool has_benign_race_on_data = false;
+  bool has_merged = false;  // two executions that may differ in irrelevant data
 
  protected:
   Machine(semantics::Context& context, const ir::Module& module, std::vector<smt::Term> facts, Rules chosen,
@@ -163,11 +167,14 @@ class Machine : public semantics::Observer {
   bool run_group(uint32_t slot);
   void run_member();
   void collect_faults();
+  void merge_with_other_guesses();
   void on_race(const Race& race, const semantics::Access& access);
 
   std::vector<World>* forks_ = nullptr;
   std::optional<Status> interruption_;
   bool is_deciding_on_lazy_contents_ = false;
+  uint64_t steps_ = 0;
+  std::unordered_set<uint64_t> after_guesses_;
   std::map<const ir::Function*, Liveness> liveness_;
 };
 

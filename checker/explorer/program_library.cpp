@@ -94,14 +94,22 @@ void ProgramMachine::fail(const std::string& message) {
 // A process that blocks inside a block gives the lock up, and takes it again when it resumes.
 void ProgramMachine::enter_atomic(bool is_resumed) {
   const bool holds_lock = member().atomic_depth > 0 && member().state != semantics::Member::State::Stepping;
-  if (is_resumed && holds_lock) leave_atomic();
+  if (is_resumed && holds_lock) {
+    leave_atomic();
+    if (rules.is_concrete && world_->trail->back().process == running_)
+      world_->trail.edit().back().action = "is blocked";
+  }
   if (is_resumed || !holds_lock) {
     if (!takes_step()) return;
-    world_->races.order.read_atomically(race_check_.agent, kAtomicLock, kLockOrder, ir::Space::Global);
-    note(is_resumed ? "tests the condition again" : "runs this atomic step");
+    acquire_lock(running_.member);
+    note("takes an atomic step");
   }
   if (!is_resumed) ++member().atomic_depth;
   finish_call();
+}
+
+void ProgramMachine::acquire_lock(uint32_t member) {
+  world_->races.order.read_atomically(agent_of(0, member), kAtomicLock, kLockOrder, ir::Space::Global);
 }
 
 void ProgramMachine::leave_atomic() {

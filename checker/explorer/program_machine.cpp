@@ -34,7 +34,7 @@ void ProgramMachine::watch_loops(const ir::Function& function) {
   }
 }
 
-World ProgramMachine::first_world() { return {{program_.memory}, {HappensBefore(0, true), Shadow(true)}}; }
+World ProgramMachine::first_world() { return {{program_.memory}, {HappensBefore(), Shadow(true)}}; }
 
 void ProgramMachine::start_group(World& world, uint64_t /*index*/) {
   world.processes.groups.emplace_back().edit().globals =
@@ -98,13 +98,32 @@ void ProgramMachine::handle(const semantics::Stop& stop) {
 
 void ProgramMachine::on_access(const semantics::Access& access) {
   ++world_->accesses;
+  race_check_.remembers = world_->processes[running_].atomic_depth == 0 || has_plain_code_pending();
   check_race(access);
+}
+
+// Plain code runs as early as it can. So what races with an access in an `$atomic` block has happened before it, and
+// that access need not be remembered, unless another process is in the middle of plain code.
+bool ProgramMachine::has_plain_code_pending() const {
+  for (uint32_t other = 0; other < world_->processes.groups[0]->members.size(); ++other) {
+    const semantics::Member& process = world_->processes[{0, other}];
+    const bool is_idling = process.state == semantics::Member::State::Paused && !stands_at_lock(other);
+    if (other != running_.member && (process.can_run() || is_idling)) return true;
+  }
+  return false;
+}
+
+bool ProgramMachine::stands_at_lock(uint32_t member) const {
+  if (world_->processes[{0, member}].state != semantics::Member::State::Paused) return false;
+  const std::string_view callee = callee_of(*world_, member);
+  return callee == "$atomic_begin" || callee == "$blocked";
 }
 
 std::string_view ProgramMachine::callee_of(const World& world, uint32_t member) const {
   const semantics::Process& process = world.processes[{0, member}].process;
   if (semantics::next_instruction(process).op != ir::Op::Call) return "";
-  return interpreter_.function_at(world.processes.memory, semantics::operand(process, 0))->name;
+  const ir::Function* callee = interpreter_.function_at(world.processes.memory, semantics::operand(process, 0));
+  return callee == nullptr ? std::string_view() : callee->name;
 }
 
 // `$proc` values are process numbers plus 1, and were checked when the wait began.
@@ -169,6 +188,8 @@ bool ProgramMachine::coordinate(uint32_t /*slot*/) {
   for (uint32_t index = 0; index < everyone.end; ++index) {
     const semantics::Member& process = world_->processes[{0, index}];
     has_changed |= process.can_run();
+    // It will take the lock before it does anything else. Taking its clock now lets more states merge.
+    if (stands_at_lock(index)) acquire_lock(index);
     if (process.state != semantics::Member::State::Waiting) continue;
     has_changed |= process.iteration != 0 ? try_to_end_barrier(index) : try_to_end_wait(index);
   }

@@ -30,6 +30,8 @@ class ProgramMachine final : public Machine {
   void watch_loops(const ir::Function& function);
   void spawn(const ir::Function& function, std::span<const semantics::Value> arguments);
   bool takes_step();
+  bool has_plain_code_pending() const;
+  bool stands_at_lock(uint32_t member) const;
   std::string_view callee_of(const World& world, uint32_t member) const;
   std::vector<uint32_t> awaited_by(const World& world, uint32_t member) const;
   bool try_to_end_wait(uint32_t member);
@@ -43,6 +45,7 @@ class ProgramMachine final : public Machine {
   void note(std::string action);
   void fail(const std::string& message);
   void enter_atomic(bool is_resumed);
+  void acquire_lock(uint32_t member);
   void leave_atomic();
   void wait_for_processes(bool has_list);
   void choose_int();

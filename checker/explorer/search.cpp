@@ -18,6 +18,8 @@ namespace clverify::checker {
 namespace {
 
 constexpr int64_t kFuelForTransition = 400;
+constexpr int64_t kFuelWithoutHope = 3'000'000;
+constexpr size_t kMaxBranching = 20;
 constexpr size_t kFirstAnalysis = 16;  // states; the graph is examined each time that it doubles
 
 class Search {
@@ -46,7 +48,7 @@ class Search {
       machine_.note_obstacle({}, "no run of this launch ends");
     result_.is_complete = pending_.empty() && !is_stopped_ && !machine_.obstacle;
     result_.states = graph_.nodes.size() - 1;
-    if (result_.executions != 1 || !result_.is_complete || has_choices_) result_.memory.reset();
+    if (result_.executions != 1 || !result_.is_complete || has_choices_ || machine_.has_merged) result_.memory.reset();
     return std::move(result_);
   }
 
@@ -200,8 +202,10 @@ class Search {
     }
     machine_.fuel -= 10 * static_cast<int64_t>(movers.size());
     const size_t earlier = pending_.size();
+    size_t branches = 0;
     for (auto move = moves.begin(); move != moves.end() && goes_on(); ++move) {
       World next = world;
+      const size_t known_nodes = graph_.nodes.size();
       const semantics::Processes& processes = world.processes;
       machine_.fuel -=
           kFuelForTransition +
@@ -209,6 +213,12 @@ class Search {
                                    4 * processes.groups[move->edge.mover.slot]->members.size());
       machine_.begin_step(next, move->edge.mover);
       follow(std::move(next), *move);
+      branches += graph_.nodes.size() > known_nodes ? 1 : 0;
+      if (branches <= kMaxBranching || graph_.nodes.size() == known_nodes) continue;
+      // Each subset of them is a state, so no proof can come of it.
+      if (!is_stopped_) pending_.pop_back();
+      machine_.note_obstacle({}, "too many work-items contend here to try every order of them");
+      machine_.limit_fuel(kFuelWithoutHope);
     }
     std::reverse(pending_.begin() + static_cast<ptrdiff_t>(earlier), pending_.end());
   }
