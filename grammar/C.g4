@@ -68,7 +68,7 @@ members
   ;
 
 enumeration
-  : 'enum' (tag=Identifier body=enumerators? | body=enumerators)
+  : 'enum' attributes+=attribute* (tag=Identifier body=enumerators? | body=enumerators)
   ;
 
 enumerators

@@ -190,6 +190,7 @@ struct Flags {
   bool is_reinterpreted : 1 = false;  // an access through a pointer that was cast, or through a union
   bool is_ghost : 1 = false;          // inside `__requires` or `__assume`: a Load is no access, and a Check is void
   bool is_implicit : 1 = false;       // a WorkItem query that a sub-group or collective built-in makes for itself
+  bool keeps_neighbours : 1 = false;  // the Load that a bit-field's store makes, to which an unset byte is zero
 };
 
 struct Variable {

@@ -39,6 +39,7 @@ Value Interpreter::Engine::load(Memory& memory, const Process& process, Value po
     return context.approximation("a stray read", ir::width_of(type));
   }
   Loaded loaded = memory.load(context, pointer, type);
+  if (context.is_unset(loaded.value) && next_instruction(process).flags.keeps_neighbours) return {};
   if (loaded.tag.type == type || !is_mistyped(loaded, type)) return loaded.value;
   const ir::Instruction& instruction = next_instruction(process);
   if (instruction.flags.is_reinterpreted) return loaded.value;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "frontend/lower/bit_fields.h"
+#include "frontend/lower/choices.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/cpp_library.h"
 #include "frontend/lower/expressions.h"
@@ -17,7 +18,7 @@ struct Update {
 };
 
 Operand lower_target(Unit& unit, const ast::Expr& expr) {
-  Operand target = lower_expression(unit, expr);
+  Operand target = lower_referenced(unit, expr);
   if (!target.is_lvalue || target.type->kind == ir::TypeKind::Array || !target.type->is_complete ||
       target.type->kind == ir::TypeKind::Function) {
     fail(expr.range, "this cannot be assigned to");

@@ -52,10 +52,10 @@ void store_bit_field(Unit& unit, const Operand& place, const Operand& value) {
     const ir::ValueId kept = builder.binary(ir::Op::Xor, byte_of(mask, i), builder.constant(ir::Scalar::I8, 0xFF));
     if (builder.constant_value(kept) != 0U) {
       const ir::ValueId old =
-          builder.load(address, *unit.common.character, place.qualifiers, {.is_copy = true}).lanes[0];
+          builder.load(address, *unit.common.character, place.qualifiers, {.keeps_neighbours = true}).lanes[0];
       byte = builder.binary(ir::Op::Or, builder.binary(ir::Op::And, old, kept), byte);
     }
-    builder.store(address, {unit.common.character, {byte}}, place.qualifiers, {.is_copy = true});
+    builder.store(address, {unit.common.character, {byte}}, place.qualifiers);
   }
 }
 

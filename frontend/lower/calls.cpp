@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "frontend/lower/access.h"
+#include "frontend/lower/choices.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/cpp_library.h"
 #include "frontend/lower/expressions.h"
@@ -199,7 +200,7 @@ std::vector<Operand> lower_arguments(Unit& unit, ast::Exprs arguments) {
   std::vector<Operand> operands;
   operands.reserve(arguments.size());
   for (const ast::Expr* argument : arguments) {
-    Operand operand = lower_expression(unit, *argument);
+    Operand operand = lower_referenced(unit, *argument);
     operands.push_back(unit.dialect.is_cpp() ? std::move(operand) : value_of(unit, std::move(operand)));
   }
   return operands;

@@ -17,9 +17,9 @@ struct Arm {
   ir::BlockId end;
 };
 
-Arm lower_arm(Unit& unit, ir::BlockId start, const ast::Expr& expr) {
+Arm lower_arm(Unit& unit, ir::BlockId start, const ast::Expr& expr, bool keeps_lvalue = false) {
   unit.builder().move_to(start);
-  Operand value = lower_value(unit, expr);
+  Operand value = keeps_lvalue ? lower_referenced(unit, expr) : lower_value(unit, expr);
   return {std::move(value), unit.builder().current_block()};
 }
 
@@ -59,6 +59,10 @@ const ir::Type* type_of_choice(Unit& unit, const Operand& a, const Operand& b, S
   if (pointee.space != b.type->pointee.space) pointee.space = ir::Space::Generic;
   const bool agree = is_compatible(*a.type->element, *b.type->element);
   return unit.types().pointer(agree ? a.type->element : unit.common.void_type, pointee);
+}
+
+bool is_plain_lvalue(const Operand& operand) {
+  return operand.is_lvalue && !operand.known_value && operand.bit_field == nullptr && operand.indices.empty();
 }
 
 // An aggregate is copied to `shared`, so that the result has one address.
@@ -125,7 +129,13 @@ Operand lower_logical(Unit& unit, const ast::Expr& expr, const Operand& left) {
   return truth_value(unit, merge_arms(unit, shortcut, right, expr.range).id(), expr.range);
 }
 
-Operand lower_conditional(Unit& unit, const ast::Expr& expr) {
+Operand lower_referenced(Unit& unit, const ast::Expr& expr) {
+  const ast::Expr& bare = without_parentheses(expr);
+  return bare.kind == ast::ExprKind::Conditional && unit.dialect.is_cpp() ? lower_conditional(unit, bare, true)
+                                                                          : lower_expression(unit, bare);
+}
+
+Operand lower_conditional(Unit& unit, const ast::Expr& expr, bool may_be_lvalue) {
   const Operand condition = lower_value(unit, *expr.a);
   if (is_vector(*condition.type) && expr.b != nullptr) {
     const Operand then = lower_value(unit, *expr.b);
@@ -141,8 +151,16 @@ Operand lower_conditional(Unit& unit, const ast::Expr& expr) {
   } else {
     builder.branch(truth, then_start, otherwise_start);
   }
-  Arm then = expr.b != nullptr ? lower_arm(unit, then_start, *expr.b) : Arm{condition, then_start};
-  Arm otherwise = lower_arm(unit, otherwise_start, *expr.c);
+  Arm then = expr.b != nullptr ? lower_arm(unit, then_start, *expr.b, may_be_lvalue) : Arm{condition, then_start};
+  Arm otherwise = lower_arm(unit, otherwise_start, *expr.c, may_be_lvalue);
+  if (is_plain_lvalue(then.value) && is_plain_lvalue(otherwise.value) && then.value.type == otherwise.value.type) {
+    then.value.qualifiers.is_const |= otherwise.value.qualifiers.is_const;
+    return merge_arms(unit, then, otherwise, expr.range);
+  }
+  for (Arm* arm : {&then, &otherwise}) {
+    builder.move_to(arm->end);
+    arm->value = value_of(unit, arm->value);
+  }
   const ir::Type* type = type_of_choice(unit, then.value, otherwise.value, expr.range);
   const std::optional<Operand> shared =
       type->is_aggregate() ? std::optional(temporary(unit, type, expr.range)) : std::nullopt;

@@ -4,6 +4,7 @@
 
 #include "frontend/lower/access.h"
 #include "frontend/lower/calls.h"
+#include "frontend/lower/choices.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/expressions.h"
 #include "frontend/lower/overloads.h"
@@ -113,7 +114,7 @@ void destroy_object(Unit& unit, const Operand& place) { call_method(unit, "destr
 std::optional<Operand> call_library_method(Unit& unit, const ast::Expr& call, const ast::Expr& member) {
   const ir::Type* type = type_of(unit, *member.a).type;
   if (!is_library_type(member.op == Word::Arrow && is_pointer(*type) ? *type->element : *type)) return std::nullopt;
-  const Operand object = lower_expression(unit, *member.a);
+  const Operand object = lower_referenced(unit, *member.a);
   if (!object.is_lvalue && without_parentheses(*member.a).kind == ast::ExprKind::Call && member.op == Word::Dot) {
     unit.body->temporaries.emplace_back(unit.builder().current_block(), Cleanup{object.type, object.id()});
   }

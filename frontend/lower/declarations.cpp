@@ -4,12 +4,14 @@
 
 #include "frontend/lower/bit_fields.h"
 #include "frontend/lower/calls.h"
+#include "frontend/lower/choices.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/cpp_library.h"
 #include "frontend/lower/expressions.h"
 #include "frontend/lower/functions.h"
 #include "frontend/lower/initializers.h"
 #include "frontend/lower/literals.h"
+#include "frontend/lower/static_values.h"
 #include "frontend/lower/types.h"
 
 namespace clverify::frontend {
@@ -52,7 +54,7 @@ void lower_automatic(Unit& unit, Variable variable) {
   const SourceRange range = variable.name.range;
   if (variable.type.is_reference) {
     if (variable.initializer == nullptr) fail(range, "a reference needs an initialiser");
-    const ir::ValueId address = bind_reference(unit, lower_expression(unit, *variable.initializer), variable.type);
+    const ir::ValueId address = bind_reference(unit, lower_referenced(unit, *variable.initializer), variable.type);
     return declare_alias(unit, variable.name, variable.type, address);
   }
   // A variable is in scope in its own initialiser, unless that is what gives it a size.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "frontend/lower/calls.h"
+#include "frontend/lower/choices.h"
 #include "frontend/lower/cleanups.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/declarations.h"
@@ -276,7 +277,7 @@ void lower_return(Unit& unit, const ast::Expr* value, SourceRange range) {
   const ir::Type* type = body.result.type;
   std::optional<ir::ValueId> returned;
   if (value != nullptr && body.result.is_reference) {
-    returned = bind_reference(unit, lower_expression(unit, *value), body.result);
+    returned = bind_reference(unit, lower_referenced(unit, *value), body.result);
   } else if (value != nullptr) {
     const Operand operand = lower_expression(unit, *value);
     if (type->kind == ir::TypeKind::Void && operand.type != type) unit.warn(range, "a `void` function returns a value");

@@ -23,7 +23,4 @@ Initializer lower_initializer(Unit& unit, const ir::Type* type, const ast::Expr&
 
 void initialize(Unit& unit, const Operand& place, const Initializer& initializer);
 
-// Gives the global its first contents. False, leaving it as it was, if some value is not a constant.
-bool evaluate_statically(Unit& unit, const Initializer& initializer, ir::Global& global);
-
 }  // namespace clverify::frontend

@@ -5,6 +5,7 @@
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/expressions.h"
 #include "frontend/lower/initializers.h"
+#include "frontend/lower/static_values.h"
 
 namespace clverify::frontend {
 namespace {

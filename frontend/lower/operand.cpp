@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "frontend/lower/bit_fields.h"
+#include "frontend/lower/static_values.h"
 
 namespace clverify::frontend {
 namespace {
@@ -88,6 +89,12 @@ Operand load_lanes(Unit& unit, const Operand& place) {
   for (size_t lane = 0; lane < place.swizzle.size(); ++lane) {
     const ir::ValueId address = lane_address(unit, place, lane);
     value.lanes.push_back(builder.load(address, *place.type->lane_type(), place.qualifiers, flags_of(place)).lanes[0]);
+  }
+  // Compilers let a constant expression read a constant table.
+  for (ir::ValueId& lane : value.lanes) {
+    if (!unit.body->is_scratch || builder.function()[lane].op != Op::Load) continue;
+    const std::optional<uint64_t> bits = constant_at(unit, builder.function()[lane].operands[0], place.type->scalar);
+    if (bits) lane = builder.constant(place.type->scalar, *bits);
   }
   return value;
 }

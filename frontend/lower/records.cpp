@@ -37,6 +37,7 @@ class Layout {
     type.size = round_up(round_up(end_, 8) / 8, type.alignment);
     type.fields = std::move(fields_);
     type.is_complete = true;
+    unit_.type_depths[&type] = depth_ + 1;
     for (const auto& [position, qualifiers] : qualifiers_)
       unit_.program.member_qualifiers[&type.fields[position]] = qualifiers;
   }
@@ -49,6 +50,7 @@ class Layout {
     const bool is_anonymous = declaration.specifiers.record != nullptr && declaration.specifiers.record->tag == nullptr;
     if (name == nullptr && member.bit_width == nullptr && !is_anonymous) return;
     check(member, type, range);
+    depth_ = std::max(depth_, depth_of(unit_, *type.type, range));
     const bool is_packed = is_packed_ || find_attribute(member.declarator.attributes, "packed") != nullptr;
     uint64_t alignment = std::max<uint64_t>(is_packed ? 1 : type.type->alignment, type.alignment);
     if (packing_ != 0) alignment = std::min<uint64_t>(alignment, packing_);
@@ -101,12 +103,26 @@ class Layout {
   bool is_union_;
   bool is_packed_;
   uint8_t packing_;
+  size_t depth_ = 0;
   uint64_t end_ = 0;
   uint64_t alignment_ = 1;
   std::vector<ir::Field> fields_;
   std::vector<std::pair<size_t, ir::Qualifiers>> qualifiers_;
   std::set<const Name*> names_;
 };
+
+bool is_packed(std::span<const ast::Attribute> before_tag, const ast::Specifiers& specifiers) {
+  return find_attribute(before_tag, "packed") != nullptr || find_attribute(specifiers.attributes, "packed") != nullptr;
+}
+
+// The narrowest type, from `width` up, that holds both values.
+const ir::Type* integer_holding(Unit& unit, int64_t low, int64_t high, unsigned width, bool prefers_signed) {
+  if (width == 64) return unit.types().integer(64, low < 0 || prefers_signed);
+  const int64_t half = int64_t{1} << (width - 1);
+  if (low >= -half && high < half && (low < 0 || prefers_signed)) return unit.types().integer(width, true);
+  if (low >= 0 && high < 2 * half) return unit.types().integer(width, false);
+  return integer_holding(unit, low, high, width * 2, prefers_signed);
+}
 
 void bind_tag(Unit& unit, const Token& name, Tag tag) {
   unit.tags.bind(*name.name, tag);
@@ -132,9 +148,7 @@ const ir::Type* resolve_record(Unit& unit, const ast::Specifiers& specifiers, st
     if (record.tag != nullptr) bind_tag(unit, *record.tag, {type, type});
   }
   if (!record.has_body) return type;
-  const bool is_packed = find_attribute(record.attributes, "packed") != nullptr ||
-                         find_attribute(specifiers.attributes, "packed") != nullptr;
-  Layout layout(unit, record, is_packed);
+  Layout layout(unit, record, is_packed(record.attributes, specifiers));
   for (const ast::Declaration* member : record.members) layout.add(*member);
   if (type->is_complete) fail(record.keyword->range, fmt::format("`{}` is defined twice", ir::to_string(*type)));
   layout.complete(
@@ -142,7 +156,8 @@ const ir::Type* resolve_record(Unit& unit, const ast::Specifiers& specifiers, st
   return type;
 }
 
-const ir::Type* resolve_enumeration(Unit& unit, const ast::Enumeration& enumeration) {
+const ir::Type* resolve_enumeration(Unit& unit, const ast::Specifiers& specifiers) {
+  const ast::Enumeration& enumeration = *specifiers.enumeration;
   if (enumeration.enumerators.empty()) {
     const Tag* known = unit.tags.find(*enumeration.tag->name);
     return known != nullptr ? known->type : unit.types().integer(32, false);
@@ -150,19 +165,17 @@ const ir::Type* resolve_enumeration(Unit& unit, const ast::Enumeration& enumerat
   int64_t value = 0;
   int64_t lowest = 0;
   int64_t highest = 0;
-  const auto type_holding = [&](int64_t low, int64_t high, bool prefers_signed) {
-    const bool is_signed = low < 0 || (prefers_signed && high <= INT32_MAX);
-    return unit.types().integer(low >= INT32_MIN && high <= (is_signed ? INT32_MAX : UINT32_MAX) ? 32 : 64, is_signed);
-  };
   for (const auto& [name, given] : enumeration.enumerators) {
     if (given != nullptr) value = integer_constant(unit, *given);
     lowest = std::min(lowest, value);
     highest = std::max(highest, value);
-    declare(unit, *name, {Symbol::Kind::Enumerator, {type_holding(value, value, true)}, static_cast<uint64_t>(value)});
+    declare(unit, *name,
+            {Symbol::Kind::Enumerator, {integer_holding(unit, value, value, 32, true)}, static_cast<uint64_t>(value)});
     value = static_cast<int64_t>(static_cast<uint64_t>(value) + 1);
   }
   // C makes an enum unsigned if it can; C++ promotes one to int.
-  const ir::Type* type = type_holding(lowest, highest, unit.dialect.is_cpp());
+  const ir::Type* type = integer_holding(unit, lowest, highest, is_packed(enumeration.attributes, specifiers) ? 8 : 32,
+                                         unit.dialect.is_cpp());
   if (enumeration.tag != nullptr) bind_tag(unit, *enumeration.tag, {type});
   return type;
 }

@@ -8,6 +8,6 @@
 namespace clverify::frontend {
 
 const ir::Type* resolve_record(Unit& unit, const ast::Specifiers& specifiers, std::string_view typedef_name);
-const ir::Type* resolve_enumeration(Unit& unit, const ast::Enumeration& enumeration);
+const ir::Type* resolve_enumeration(Unit& unit, const ast::Specifiers& specifiers);
 
 }  // namespace clverify::frontend

@@ -14,12 +14,13 @@ namespace {
 using Step = ast::Derivation::Kind;
 
 constexpr uint64_t kMaxTypeBytes = uint64_t{1} << 36;
-constexpr size_t kMaxDerivations = 64;
+constexpr size_t kMaxTypeDepth = 128;
 
-void add_qualifiers(ir::Qualifiers& qualifiers, ast::WordSet words) {
+void add_qualifiers(const Unit& unit, ir::Qualifiers& qualifiers, ast::WordSet words) {
   qualifiers.is_const |= words.has(Word::Const);
   qualifiers.is_volatile |= words.has(Word::Volatile);
-  qualifiers.is_atomic |= words.has(Word::Atomic);
+  // A host has one thread, to which an atomic is a plain variable.
+  qualifiers.is_atomic |= words.has(Word::Atomic) && (unit.dialect.is_opencl() || unit.dialect.is_cvl());
   if (words.has(Word::Global)) qualifiers.space = ir::Space::Global;
   if (words.has(Word::Local)) qualifiers.space = ir::Space::Local;
   if (words.has(Word::Constant)) qualifiers.space = ir::Space::Constant;
@@ -42,7 +43,7 @@ const ir::Type* type_of_words(Unit& unit, ast::WordSet words) {
 
 QualifiedType named_type(Unit& unit, const ast::Specifiers& specifiers, std::string_view typedef_name) {
   if (specifiers.record != nullptr) return {resolve_record(unit, specifiers, typedef_name)};
-  if (specifiers.enumeration != nullptr) return {resolve_enumeration(unit, *specifiers.enumeration)};
+  if (specifiers.enumeration != nullptr) return {resolve_enumeration(unit, specifiers)};
   if (specifiers.type_of != nullptr) {
     QualifiedType type = type_of(unit, *specifiers.type_of);
     if (specifiers.type_of->kind != ast::ExprKind::Type) type.qualifiers.space = ir::Space::Generic;
@@ -150,7 +151,7 @@ QualifiedType resolve_specifiers(Unit& unit, const ast::Specifiers& specifiers, 
   if (basic != nullptr && type.type != nullptr)
     fail(specifiers.range, "this declaration names two types; is a `;` missing?");
   if (type.type == nullptr) type.type = basic;
-  add_qualifiers(type.qualifiers, specifiers.words);
+  add_qualifiers(unit, type.qualifiers, specifiers.words);
   if (type.type == nullptr) {
     if (specifiers.words.has(Word::Auto)) return type;
     unit.warn(specifiers.range, "this declaration names no type, so it is `int`");
@@ -164,13 +165,10 @@ QualifiedType resolve_specifiers(Unit& unit, const ast::Specifiers& specifiers, 
 QualifiedType apply_declarator(Unit& unit, QualifiedType type, const ast::Declarator& declarator) {
   const SourceRange range = declarator.name != nullptr ? declarator.name->range : unit.builder().range;
   if (type.type == nullptr) fail(range, "`auto` needs an initialiser");
-  if (declarator.derivations.size() > kMaxDerivations) {
-    fail(range, fmt::format("this type nests deeper than the limit of {}", kMaxDerivations));
-  }
   for (const ast::Derivation& step : declarator.derivations) {
     if (step.kind == Step::Pointer) {
       type = {unit.types().pointer(type.type, type.qualifiers)};
-      add_qualifiers(type.qualifiers, step.qualifiers);
+      add_qualifiers(unit, type.qualifiers, step.qualifiers);
     } else if (step.kind == Step::Reference) {
       if (!unit.dialect.is_cpp()) fail(step.range, "references are C++; pass a pointer instead");
       type.is_reference = true;
@@ -179,6 +177,7 @@ QualifiedType apply_declarator(Unit& unit, QualifiedType type, const ast::Declar
     } else {
       type = {function_returning(unit, type, step)};
     }
+    depth_of(unit, *type.type, range);
   }
   apply_attributes(unit, type, declarator.attributes);
   return type;
@@ -226,6 +225,16 @@ uint32_t requested_alignment(Unit& unit, std::span<const ast::Attribute> attribu
     largest = std::max(largest, alignment);
   }
   return static_cast<uint32_t>(largest);
+}
+
+size_t depth_of(Unit& unit, const ir::Type& type, SourceRange range) {
+  size_t depth = 0;
+  const ir::Type* inner = &type;
+  for (; inner->element != nullptr; inner = inner->element) ++depth;
+  if (const auto record = unit.type_depths.find(inner); record != unit.type_depths.end() && type.is_aggregate())
+    depth += record->second;
+  if (depth > kMaxTypeDepth) fail(range, fmt::format("this type nests deeper than the limit of {}", kMaxTypeDepth));
+  return depth;
 }
 
 void limit_size(uint64_t bytes, SourceRange range) {

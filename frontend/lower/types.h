@@ -27,6 +27,9 @@ const ast::Attribute* find_attribute(std::span<const ast::Attribute> attributes,
 // The largest alignment that the attributes ask for, or 0.
 uint32_t requested_alignment(Unit& unit, std::span<const ast::Attribute> attributes);
 
+// How deeply arrays, pointers and members nest in the type. Throws InputError past the limit.
+size_t depth_of(Unit& unit, const ir::Type& type, SourceRange range);
+
 // Throws InputError past the limit on the size of a type.
 void limit_size(uint64_t bytes, SourceRange range);
 

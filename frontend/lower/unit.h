@@ -112,6 +112,7 @@ struct Unit {
   Scopes<Tag> tags;
   Body* body = nullptr;
   std::unordered_map<const ir::Type*, RuntimeSize> runtime_sizes;
+  std::unordered_map<const ir::Type*, size_t> type_depths;    // of structs and unions
   std::set<const Name*> defined_functions;                    // anywhere in the unit
   std::map<const Name*, LinkedFunction*> implicit_functions;  // called without a declaration
   std::vector<Overload> wanted;                               // deferred definitions that have been used

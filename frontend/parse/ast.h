@@ -117,6 +117,7 @@ struct Enumerator {
 
 struct Enumeration {
   const Token* tag = nullptr;
+  std::span<const Attribute> attributes;
   std::span<const Enumerator> enumerators;
 };
 

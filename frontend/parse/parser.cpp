@@ -222,10 +222,10 @@ antlr4::Token* StopAtError::recoverInline(antlr4::Parser* parser) {
 std::string ScopedParser::expectation() {
   const antlr4::misc::IntervalSet expected = getExpectedTokens();
   if (expected.contains(size_t{Number})) return "an expression";
+  if (expected.contains(size_t{TypeName}) && !expected.contains(size_t{Identifier})) return "a type";
   for (const Word word : {Word::Semicolon, Word::RightParen, Word::RightBracket, Word::RightBrace, Word::Colon}) {
     if (expected.contains(literal_type(word))) return fmt::format("`{}`", spelling_of(word));
   }
-  if (expected.contains(size_t{TypeName})) return "a type";
   if (expected.contains(size_t{Identifier})) return "a name";
   const size_t first = static_cast<size_t>(expected.getMinElement());
   if (first == 0 || first >= Identifier) return "something else";
@@ -247,8 +247,14 @@ void ScopedParser::report_syntax_error() {
   }
   // A name that is no type, where only a type would make sense.
   const bool starts_operand = token.kind == TokenKind::Identifier || token.kind == TokenKind::Number;
+  for (const antlr4::ParserRuleContext* rule : open_rules_) {
+    if (dialect_.is_cpp() && rule->getRuleIndex() == RuleMembers && rule->stop == nullptr &&
+        tokens_[index + 1].word == Word::LeftParen) {
+      refuse_real_cpp(token.range, "a member function");
+    }
+  }
   Token suspect;
-  if (token.is_name() && _ctx != nullptr && _ctx->parent == nullptr && _ctx->start->getTokenIndex() == index) {
+  if (token.is_name() && expectation() == "a type") {
     suspect = token;
   } else if ((token.kind == TokenKind::Identifier || token.word == Word::Star) &&
              before(1).range.line == token.range.line) {

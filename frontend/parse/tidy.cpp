@@ -131,9 +131,7 @@ class Tidier {
       if (is_one_of(name, {"cleanup", "constructor", "destructor", "mode", "alias"})) {
         throw Unsupported(in_[at_].range.place(), fmt::format("the attribute `{}` is not supported", name));
       }
-      // A packed enum is left at its full size.
-      if (previous() != Word::Enum &&
-          is_one_of(name, {"aligned", "packed", "vector_size", "ext_vector_type", "overloadable", "weak",
+      if (is_one_of(name, {"aligned", "packed", "vector_size", "ext_vector_type", "overloadable", "weak",
                            "reqd_work_group_size", "intel_reqd_sub_group_size", "reqd_sub_group_size"})) {
         add(name, TokenKind::Attribute);
         out_.insert(out_.end(), &in_[at_ + 1], &in_[next]);

@@ -123,7 +123,7 @@ class TreeConverter {
   }
 
   const ast::Enumeration* convert(const Tree::EnumerationContext& tree) {
-    ast::Enumeration node{token(tree.tag)};
+    ast::Enumeration node{token(tree.tag), each(tree.attributes)};
     if (tree.body != nullptr) node.enumerators = each(tree.body->list);
     return arena_.make(node);
   }

@@ -111,6 +111,9 @@ class Macros::Engine {
     return descend();
   }
   void expanded_macro(Engine& /*context*/, token_sequence_type& result) {
+    if (result.size() == 1 && result.front().name == counter_name_) {
+      result.front() = {wave::T_PP_NUMBER, std::to_string(counter_++), WavePosition()};
+    }
     for (WaveToken& token : result) {
       if (token.name != nullptr || wave::token_id(token) != wave::T_IDENTIFIER) continue;
       token.name = names_.intern(token.get_value());
@@ -211,6 +214,9 @@ class Macros::Engine {
         ++at;
         continue;
       }
+      if (token.name == variadic && at > 1 && tokens[at - 2].word == Word::Comma &&
+          tokens[at - 1].word == Word::DoubleHash)
+        token.has_space_before = false;
       if (token.name == variadic) token.name = names_.intern("__VA_ARGS__");
       // A string keeps its place, so that a kernel inside it is reported at its own lines.
       append(body, token, token.kind == TokenKind::String && !token.is_builtin ? token.range : SourceRange());
@@ -246,6 +252,8 @@ class Macros::Engine {
   const Deadline& deadline_;
   wave::util::macromap<Engine> map_;
   const Name* space_ = names_.intern(" ");
+  const Name* counter_name_ = names_.intern(kCounterValue);
+  size_t counter_ = 0;
   std::vector<const Name*> introduced_;
   size_t depth_ = 0;
   size_t made_tokens_ = 0;
@@ -264,6 +272,16 @@ void Macros::define(const Name& name, const Lexer& definition) {
 
 void Macros::undefine(const Name& name) {
   entry_of(name).definition.reset();
+  engine_->update(name);
+}
+
+void Macros::save(const Name& name) { saved_[&name].push_back(entry_of(name).definition); }
+
+void Macros::restore(const Name& name) {
+  std::vector<std::optional<Lexer>>& definitions = saved_[&name];
+  if (definitions.empty()) return;
+  entry_of(name).definition = definitions.back();
+  definitions.pop_back();
   engine_->update(name);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -22,6 +23,10 @@ class Macros {
   // `definition` stands just after the name. A new definition replaces an old one.
   void define(const Name& name, const Lexer& definition);
   void undefine(const Name& name);
+
+  // `#pragma push_macro` and `pop_macro`.
+  void save(const Name& name);
+  void restore(const Name& name);
 
   bool is_defined(const Name& name) { return entry_of(name).definition.has_value(); }
   bool takes_arguments(const Name& name) { return is_defined(name) && entry_of(name).definition->peek() == '('; }
@@ -48,6 +53,7 @@ class Macros {
 
   Dialect dialect_;
   std::vector<Entry> entries_;
+  std::map<const Name*, std::vector<std::optional<Lexer>>> saved_;
   std::deque<SplicedText> predefined_texts_;
   std::unique_ptr<Engine> engine_;
 };

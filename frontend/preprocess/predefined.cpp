@@ -86,6 +86,7 @@ std::optional<std::string> find_macro(std::span<const Predefined> table, std::st
 
 std::optional<std::string> predefined_macro(std::string_view name, Dialect dialect) {
   if (auto definition = find_macro(kCommonMacros, name)) return definition;
+  if (name == "__COUNTER__") return " " + std::string(kCounterValue);
   if (dialect.is_opencl()) {
     if (name == "__OPENCL_C_VERSION__") return " " + std::to_string(dialect.cl_version);
     if (auto definition = find_macro(kKernelMacros, name)) return definition;

@@ -153,8 +153,15 @@ class Preprocessor {
   void obey_pragma() {
     const std::string_view name = lexer().next_on_line(names_).text();
     if (name == "once") included_once_.insert(&lexer().source());
-    if (name != "pack") return;
+    if (name != "pack" && name != "push_macro" && name != "pop_macro") return;
     const std::vector<Token> tokens = lexer().rest_of_line(names_);
+    if (name == "pack") return set_packing(tokens);
+    if (tokens.size() < 2 || tokens[1].kind != TokenKind::String) return;
+    const Name& macro = *names_.intern(read_string({&tokens[1], 1}).bytes);
+    name == "push_macro" ? macros_.save(macro) : macros_.restore(macro);
+  }
+
+  void set_packing(const std::vector<Token>& tokens) {
     if (tokens.size() == 2) packings_.back() = 0;
     for (const Token& token : tokens) {
       if (token.text() == "push") packings_.push_back(packings_.back());

@@ -156,8 +156,8 @@ std::string missing_define_advice(std::string_view name, SourceRange range) {
   const bool has_small = std::any_of(name.begin(), name.end(), [](char c) { return c >= 'a' && c <= 'z'; });
   if (!has_capital || has_small) return {};
   return fmt::format(
-      "; if the build defines it, pass `-D {0}=VALUE`, or add `defines = [\"{0}=VALUE\"]` to the entry for \"{1}\" in "
-      ".clverify.toml",
+      "; if the build defines it, pass `-D {0}=VALUE`, or give .clverify.toml a `[[kernels]]` entry with "
+      "`path = \"{1}\"` and `defines = [\"{0}=VALUE\"]`",
       name, range.place().file);
 }
 
