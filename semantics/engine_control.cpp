@@ -247,7 +247,12 @@ void Interpreter::Engine::perform_return(Memory& memory, Process& process, const
   const Frame& frame = process.stack.back();
   const Value result = step.instruction->operands.empty() ? Value{} : frame.registers[step.operands[0]];
   for (const ObjectId object : frame.allocations) {
-    if (memory[object].is_live) memory.release(object, memory[object].is_recyclable);
+    if (!memory[object].is_live) continue;
+    const bool is_recyclable = memory[object].is_recyclable;
+    if (!is_recyclable) {
+      for (Observer* observer : owner_.observers) observer->on_escaped_variable_ends(object, *step.instruction);
+    }
+    memory.release(object, is_recyclable);
   }
   const bool answers_call = frame.answers_call;
   process.stack.pop_back();

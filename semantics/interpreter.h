@@ -55,6 +55,7 @@ class Observer {
  public:
   virtual ~Observer() = default;
   virtual void on_access(const Access& /*access*/) {}  // not for a private or constant access that is in bounds
+  virtual void on_escaped_variable_ends(ObjectId /*object*/, const ir::Instruction& /*leave*/) {}
   virtual void on_failed_check(const Process& /*process*/, const ir::Instruction& /*check*/) {}
   virtual void on_tainted_use(const Process& /*process*/, const ir::Instruction& /*user*/, Use /*use*/,
                               TaintId /*taint*/) {}

@@ -50,6 +50,9 @@ class HostCall : public models::libc::Host {
   Value input(models::libc::InputKind kind, unsigned width, smt::Range range) override;
   std::shared_ptr<const std::string> read_file(const std::string& path) override;
   std::optional<Value> invoke(Value function, std::span<const Value> arguments) override;
+  Value timing(unsigned width, smt::Range range) override {
+    return input(models::libc::InputKind::Clock, width, range);
+  }
   void call_back(Value function, std::vector<Value> arguments) override;
 
   void report(Diagnostic diagnostic) override;

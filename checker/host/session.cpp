@@ -155,6 +155,13 @@ Value Session::settled(Value value) const {
   return value;
 }
 
+void Session::on_escaped_variable_ends(ObjectId object, const ir::Instruction& leave) {
+  if (!runtime->watches(object)) return;
+  const semantics::Object& variable = machine->memory[object];
+  const SourceRange range = leave.range.file != nullptr ? leave.range : variable.origin;
+  tell_runtime({Value::pointer(object), variable.size.value_or(0), true, range, true});
+}
+
 void Session::on_access(const semantics::Access& access) {
   if (runtime->watches(access.pointer.object)) {
     const models::opencl::HostAccess seen{access.pointer, access.size, access.writes, access.instruction.range};

@@ -111,6 +111,7 @@ class Session final : public semantics::Observer {
   Value settled(Value value) const;
 
   void on_access(const semantics::Access& access) override;
+  void on_escaped_variable_ends(ObjectId object, const ir::Instruction& leave) override;
   void on_failed_check(const semantics::Process& process, const ir::Instruction& check) override;
   void on_tainted_use(const semantics::Process& process, const ir::Instruction& user, semantics::Use use,
                       semantics::TaintId taint) override;

@@ -36,6 +36,7 @@ class RecordedHost final : public models::Call {
   void store(semantics::Value pointer, ir::Scalar type, semantics::Value value) override;
   bool touch(semantics::Value pointer, uint64_t bytes, bool writes) override;
   std::string string(semantics::Value pointer, uint64_t limit) override;
+  semantics::Value timing(unsigned width, smt::Range range) override { return context_.input(name_, width, range); }
   void call_back(semantics::Value function, std::vector<semantics::Value> arguments) override;
   void report(Diagnostic diagnostic) override;
   void suspect(const Diagnostic& diagnostic) override;

@@ -39,6 +39,9 @@ class Call {
   // Up to a NUL or `limit` bytes, all decided.
   virtual std::string string(semantics::Value pointer, uint64_t limit = UINT64_MAX) = 0;
 
+  // A value that depends on how fast things run.
+  virtual semantics::Value timing(unsigned width, smt::Range range) = 0;
+
   // Runs a host function once this call has returned.
   virtual void call_back(semantics::Value function, std::vector<semantics::Value> arguments) = 0;
 

@@ -41,7 +41,7 @@ bool poll_finds_complete(Request& request, Event& event) {
   bool is_complete = false;
   if (!state.polled_lines.contains(line)) {
     const auto [choice, is_new] = state.first_polls.try_emplace(line);
-    if (is_new) choice->second = request.call.context().input("the command is complete at the first poll", 1);
+    if (is_new) choice->second = request.call.timing(1, {0, 1});
     is_complete = request.call.decide(choice->second, ir::Scalar::Bool).bits != 0;
     state.polled_lines.insert(line);
     state.driver->assume(
@@ -112,7 +112,7 @@ Value get_profiling_info(Request& request) {
   // Each moment comes an arbitrary, positive time after the one before it.
   semantics::Context& context = request.call.context();
   while (event.times.size() <= moment) {
-    const Value delay = context.input("nanoseconds on the device", 64, {1, uint64_t{1} << 60});
+    const Value delay = request.call.timing(64, {1, uint64_t{1} << 60});
     event.times.push_back(event.times.empty() ? delay : context.binary(ir::Op::Add, 64, event.times.back(), delay));
   }
   return request.answer({ir::Scalar::I64, {event.times[moment]}});

@@ -75,7 +75,7 @@ Value get_timers(Request& request) {
   request.require_device(request[0]);
   for (size_t i = 1; i < request.function.arity; ++i) require(request.has(i), CL_INVALID_VALUE, "a timestamp is null");
   for (size_t i = 1; i < request.function.arity; ++i) {
-    request.call.store(request[i], Scalar::I64, request.call.context().input(std::string(request.function.name), 64));
+    request.call.store(request[i], Scalar::I64, request.call.timing(64, {}));
   }
   return kSuccess;
 }

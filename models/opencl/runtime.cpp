@@ -150,7 +150,14 @@ std::optional<Diagnostic> Runtime::fault_of(const semantics::Memory& memory, con
   if (std::optional<Diagnostic> fault = mapping_fault(*state_, memory, bytes)) return fault;
   if (const std::optional<Conflict> conflict =
           state_->pending.find_conflict(state_->timeline, state_->known(), bytes)) {
-    return conflict->describe(memory);
+    Diagnostic race = conflict->describe(memory);
+    if (access.is_return) {
+      const std::string variable = name_of(memory[bytes.object]);
+      race.message =
+          fmt::format("{} may still be using {} when its function returns", conflict->earlier.actor.name(), variable);
+      race.labels.front().text = fmt::format("{} ends here", variable);
+    }
+    return race;
   }
   return access.writes ? std::nullopt : state_->shared.check_host_read(memory, bytes);
 }

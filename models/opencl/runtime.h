@@ -25,6 +25,7 @@ struct HostAccess {
   uint64_t size = 0;
   bool writes = false;
   SourceRange range;
+  bool is_return = false;  // the function whose variable it is returns, which counts as a write
 };
 
 // A copy goes its own way, with the copy of the host's memory that was made at the same time.
