@@ -5,8 +5,10 @@
 #include "cli/compiled_task.h"
 #include "cli/files.h"
 #include "cli/inputs.h"
+#include "cli/launch_request.h"
 #include "cli/scheduler.h"
 #include "ir/passes.h"
+#include "report/launch_program.h"
 #include "support/error.h"
 
 namespace clverify::cli {
@@ -17,7 +19,20 @@ void show_function(const ir::Module& module, const ir::Function& function) {
   ir::validate(module, function);
 }
 
-void show_task(const Task& task) {
+void show_launch(const Task& task, const CompiledTask& compiled, const Deadline& deadline) {
+  if (task.input != Task::Input::Kernels || compiled.kernels().size() != 1) {
+    throw InputError({task.sources.front()},
+                     "a .cvl program shows the launch of one kernel; choose it with `--kernel`");
+  }
+  semantics::Context context(deadline);
+  auto kernel =
+      std::make_shared<const ir::Function>(ir::flatten(*compiled.module(), *compiled.kernels().front(), deadline));
+  semantics::Launch launch = semantics::Launch::open(context, compiled.module(), std::move(kernel));
+  apply_request(target_of(task.settings), launch);
+  write_output(report::launch_as_program(context, launch));
+}
+
+void show_task(const Task& task, const std::string& form) {
   const Deadline deadline = Deadline::after(kDefaultSubjectTime);
   const CompiledTask compiled(task, deadline);
   const checker::Outcome& compilation = compiled.plan().compilation;
@@ -25,6 +40,9 @@ void show_task(const Task& task) {
     if (!causes->empty()) throw InputError(causes->front().place, causes->front().text);
   }
   if (!compiled.module()) throw InputError(compilation.place, "this is taken for a trace, which has no IR of its own");
+  if (form == "cvl" || (form.empty() && target_of(task.settings).launch.has_size())) {
+    return show_launch(task, compiled, deadline);
+  }
   const ir::Module& module = *compiled.module();
   for (const ir::Function* kernel : compiled.kernels()) show_function(module, ir::flatten(module, *kernel, deadline));
   if (task.input == Task::Input::Kernels) return;
@@ -37,12 +55,16 @@ void show_task(const Task& task) {
 
 Command show_command() {
   const auto options = std::make_shared<InputOptions>();
-  return {"show", "PATH...", "Print the IR of each kernel, with its calls inlined, or of a program's functions.",
-          input_options(*options), [options](const Operands& operands) {
-            enlarge_stack();
-            for (const Task& task : gather_inputs(*options, operands).tasks) show_task(task);
-            return 0;
-          }};
+  const auto form = std::make_shared<std::string>();
+  Command command{"show", "PATH...", "Print the IR that the checkers read, or a launch as a .cvl program.",
+                  input_options(*options), [options, form](const Operands& operands) {
+                    enlarge_stack();
+                    for (const Task& task : gather_inputs(*options, operands).tasks) show_task(task, *form);
+                    return 0;
+                  }};
+  command.options.push_back({"--as", "ir|cvl", "What to print; `cvl` if a launch size is given, and `ir` otherwise",
+                             [form](const std::string& value) { *form = value; }});
+  return command;
 }
 
 }  // namespace clverify::cli

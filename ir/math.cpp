@@ -236,6 +236,12 @@ std::optional<MathFunction> math_function_named(std::string_view name) {
   return static_cast<MathFunction>(row - std::begin(kMathRows));
 }
 
+std::optional<MathFunction> c_math_function_named(std::string_view name) {
+  if (const std::optional<MathFunction> function = math_function_named(name)) return function;
+  if (!name.ends_with('f') && !name.ends_with('l')) return std::nullopt;
+  return math_function_named(name.substr(0, name.size() - 1));
+}
+
 const MathInfo& info_of(MathFunction function) { return kMathRows[static_cast<size_t>(function)].info; }
 
 uint64_t evaluate_math(MathFunction function, unsigned width, uint64_t a, uint64_t b, uint64_t c) {

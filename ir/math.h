@@ -17,6 +17,7 @@ struct MathInfo {
 // Knows the lane-wise functions of OpenCL C and <math.h>, "fneg", and "mul24" and "umul24" outside their range.
 // A second result is a function of its own: "frexp_exponent", "lgamma_sign", "remquo_quotient".
 std::optional<MathFunction> math_function_named(std::string_view name);
+std::optional<MathFunction> c_math_function_named(std::string_view name);  // `sqrtf` and `sqrtl` are `sqrt` too
 const MathInfo& info_of(MathFunction function);
 
 // `width` is that of the first operand.

@@ -58,19 +58,6 @@ ir::Typed arm_dot(const Invocation& call) {
   return typed({call.name.ends_with("_sat") ? add_saturated(product, sum) : product + sum});
 }
 
-ir::Typed expect_value(const Invocation& call) {
-  call.expect_count(2);
-  return typed({call.type_of(0).kind == ir::TypeKind::Pointer ? call.condition(0)
-                                                              : call.scalar(0, call.integer_type(64, true))});
-}
-
-template <ir::Op op>
-ir::Typed count_bits(const Invocation& call) {
-  call.expect_count(1);
-  const Lane word = call.name.back() == 'l' ? call.size_at(0) : call.uint_at(0);
-  return typed({word.apply(op).resized(ir::Scalar::I32).with_sign(true)});
-}
-
 template <ir::Op op>
 ir::Typed set_bytes(const Invocation& call) {
   call.expect_count(3);
@@ -97,13 +84,6 @@ constexpr auto kVendorFunctions = name_table<Expander>({
     {"arm_dot", arm_dot},
     {"arm_dot_acc", arm_dot},
     {"arm_dot_acc_sat", arm_dot},
-    {"__builtin_expect", expect_value},
-    {"__builtin_clz", count_bits<ir::Op::CountLeadingZeros>},
-    {"__builtin_clzl", count_bits<ir::Op::CountLeadingZeros>},
-    {"__builtin_ctz", count_bits<ir::Op::CountTrailingZeros>},
-    {"__builtin_ctzl", count_bits<ir::Op::CountTrailingZeros>},
-    {"__builtin_popcount", count_bits<ir::Op::PopCount>},
-    {"__builtin_popcountl", count_bits<ir::Op::PopCount>},
     {"__builtin_memcpy", set_bytes<ir::Op::Copy>},
     {"__builtin_memset", set_bytes<ir::Op::Fill>},
 });

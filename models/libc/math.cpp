@@ -8,15 +8,8 @@ namespace {
 
 uint8_t argument_width(Host& host) { return static_cast<uint8_t>(ir::width_of(host.argument_type(0))); }
 
-// `sqrtf` and `sqrtl` are `sqrt` at another width.
-std::optional<ir::MathFunction> math_function_for(std::string_view name) {
-  if (const auto function = ir::math_function_named(name)) return function;
-  if (!name.ends_with('f') && !name.ends_with('l')) return std::nullopt;
-  return ir::math_function_named(name.substr(0, name.size() - 1));
-}
-
 Value apply_math(Host& host, std::string_view name) {
-  const ir::MathFunction function = math_function_for(name).value();
+  const ir::MathFunction function = ir::c_math_function_named(name).value();
   const std::string_view signature = ir::info_of(function).signature;
   Value operands[3];
   for (size_t index = 0; index + 1 < signature.size(); ++index) {
@@ -99,7 +92,7 @@ constexpr Entry kMathModels[] = {
 std::span<const Entry> math_models() { return kMathModels; }
 
 Model find_math_function(std::string_view name) {
-  if (!math_function_for(name)) return nullptr;
+  if (!ir::c_math_function_named(name)) return nullptr;
   return [](Host& host) { return apply_math(host, host.name()); };
 }
 

@@ -46,7 +46,7 @@ TEST(KernelBuiltins, ExtensionsComputeWhatTheySpecify) {
         "amd_median3(5, 9, 1) == 5",
         "amd_sad(0x0105u, 0x0301u, 10u) == 16",
         "amd_unpack2(0x00070000u) == 7.0f",
-        "__builtin_clzl(1) == 63",
+        "*(int*)__builtin_memset(p, 1, 3) == 0x10101",
         "mul24(get_global_id(0) - 1, 4) < 0",
         "sizeof(pow(2.0f, 2)) == 4 && sizeof(max((uchar)1, (uchar)2)) == 1 && sizeof(min(1, 2L)) == 8",
         "length((float2)(0x3p100f, 0x4p100f)) == 0x5p100f",
