@@ -207,10 +207,10 @@ void HappensBefore::finish_copy(Agent copy) {
   }
 }
 
-void HappensBefore::order(std::span<const Agent> before, std::span<const Agent> after) {
+void HappensBefore::order(std::span<const Agent> before, std::span<const Agent> after, Channels channels) {
   Clock done;
   for (const Agent agent : before) done.join(snapshot(agent));
-  for (const Agent agent : after) view(agent).known.join(done);
+  for (const Agent agent : after) view(agent).known.join(done, channels);
 }
 
 size_t HappensBefore::clock_size(Agent agent) const {

@@ -90,7 +90,7 @@ class HappensBefore {
   void finish_copy(Agent copy);
 
   // Orders everything that each of `before` has done before what each of `after` does next.
-  void order(std::span<const Agent> before, std::span<const Agent> after);
+  void order(std::span<const Agent> before, std::span<const Agent> after, Channels channels = kAllChannels);
 
   // Equal if the two agree on `digest` of every clock.
   uint64_t fingerprint(const std::function<uint64_t(const Clock&)>& digest) const;

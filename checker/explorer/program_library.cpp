@@ -20,6 +20,18 @@ bool only_prints(std::string_view name) {
   return std::find(std::begin(kNames), std::end(kNames), name) != std::end(kNames);
 }
 
+// Of the two barrier calls, only `$group_barrier` has three arguments.
+bool is_at_group_barrier(const semantics::Process& process) {
+  return semantics::next_instruction(process).operands.size() == 4;
+}
+
+// What must be the same in all who meet: the spaces and the key.
+std::pair<uint64_t, uint64_t> barrier_arguments(const semantics::Process& process) {
+  constexpr uint64_t kAllSpaces = 3;
+  if (!is_at_group_barrier(process)) return {kAllSpaces, 0};
+  return {semantics::operand(process, 2).bits, semantics::operand(process, 3).bits};
+}
+
 bool releases_object(std::string_view name) {
   return name == "free" || name == "$free" || name == "$barrier_destroy" || name == "$gbarrier_destroy";
 }
@@ -42,7 +54,9 @@ void ProgramMachine::call_library(std::string_view name) {
     return finish_call(barrier);
   }
   if (name == "$barrier_create") return create_barrier();
-  if (name == "$barrier_call") return call_barrier();
+  if (name == "$barrier_call" || name == "$group_barrier") return call_barrier();
+  if (name == "$local_memory") return mark_as_local();
+  if (const std::optional<ir::MathFunction> function = ir::c_math_function_named(name)) return call_math(*function);
   if (name == "malloc" || name == "calloc" || name == "$malloc") {
     if (!has_concrete_arguments(name == "malloc" ? 1 : 2)) return;
     const uint64_t bytes =
@@ -165,7 +179,7 @@ void ProgramMachine::create_barrier() {
 }
 
 void ProgramMachine::call_barrier() {
-  if (!has_concrete_arguments(1)) return;
+  if (!has_concrete_arguments(is_at_group_barrier(member().process) ? 3 : 1)) return;
   if (member().atomic_depth > 0)
     return abandon(semantics::next_instruction(member().process).range.place(),
                    "a barrier inside `$atomic` is not modelled");
@@ -178,9 +192,55 @@ void ProgramMachine::call_barrier() {
   const auto waiting = std::count_if(members.begin(), members.end(),
                                      [&](const auto& other) { return other->iteration == shared.object; });
   if (static_cast<uint64_t>(waiting) >= size) return fail(fmt::format("more than {} processes use this barrier", size));
+  if (!agrees_with_waiters(shared.object)) return;
   note("comes to the barrier");
   member().iteration = shared.object;
   member().state = semantics::Member::State::Waiting;
+}
+
+bool ProgramMachine::agrees_with_waiters(semantics::ObjectId barrier) {
+  for (const auto& other : world_->processes.groups[0]->members) {
+    if (other->iteration != barrier) continue;
+    if (barrier_arguments(other->process) == barrier_arguments(member().process)) return true;
+    Finding finding{{Kind::BarrierDivergence, "processes come to one barrier with different arguments"}};
+    for (const semantics::Process* process : {&other->process, &std::as_const(member().process)}) {
+      const Actor& actor = finding.witness.actors.emplace_back(describe_actor(module_, *process));
+      finding.diagnostic.labels.push_back(
+          {actor.place, fmt::format("{} brings the key {}", actor.name, barrier_arguments(*process).second)});
+    }
+    report_last(std::move(finding));
+    return false;
+  }
+  return true;
+}
+
+Channels ProgramMachine::channels_ordered_by(const semantics::Process& waiting) {
+  const uint64_t spaces = barrier_arguments(waiting).first;
+  return ((spaces & 1) != 0 ? only(Channel::Local) : 0) |
+         ((spaces & 2) != 0 ? kAllChannels & ~only(Channel::Local) : 0);
+}
+
+void ProgramMachine::mark_as_local() {
+  if (!has_concrete_arguments(1)) return;
+  if (!memory()[argument(0).object].is_live) return fail("`$local_memory` is given no object");
+  memory().edit(argument(0).object).space = ir::Space::Local;
+  finish_call();
+}
+
+void ProgramMachine::call_math(ir::MathFunction function) {
+  const semantics::Frame& frame = member().process.stack.back();
+  const ir::Instruction& call = semantics::next_instruction(frame);
+  const std::string_view signature = ir::info_of(function).signature;
+  std::vector<semantics::Value> operands;
+  for (size_t i = 1; i < call.operands.size() && i < signature.size(); ++i) {
+    if (ir::is_float((*frame.function)[call.operands[i]].type) == (signature[i] == 'f'))
+      operands.push_back(argument(i - 1));
+  }
+  if (operands.size() + 1 != signature.size()) return abandon(call.range.place(), "this call does not fit <math.h>");
+  const auto width = static_cast<uint8_t>(ir::width_of((*frame.function)[call.operands[1]].type));
+  const ir::Operation operation{ir::Op::Math, signature[0] == 'f' ? width : uint8_t{32}, width,
+                                static_cast<uint16_t>(function)};
+  finish_call(context_.apply(operation, operands));
 }
 
 semantics::Value ProgramMachine::allocate(std::string name, uint64_t bytes, bool is_zeroed) {

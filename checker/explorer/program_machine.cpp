@@ -98,6 +98,8 @@ void ProgramMachine::handle(const semantics::Stop& stop) {
 
 void ProgramMachine::on_access(const semantics::Access& access) {
   ++world_->accesses;
+  // No other process can reach such an object, but another's may have had its id before.
+  if (access.memory[access.pointer.object].is_recyclable) return;
   race_check_.remembers = world_->processes[running_].atomic_depth == 0 || has_plain_code_pending();
   check_race(access);
 }
@@ -167,7 +169,7 @@ bool ProgramMachine::try_to_end_barrier(uint32_t member) {
   const auto size =
       memory().load(context_, semantics::Value::pointer(static_cast<semantics::ObjectId>(barrier)), ir::Scalar::I64);
   if (arrived.size() != size.value.bits) return false;
-  world_->races.order.order(arrived, arrived);
+  world_->races.order.order(arrived, arrived, channels_ordered_by(world_->processes[{0, member}].process));
   for (const Agent agent : arrived) {
     semantics::Member& leaving = world_->processes.edit({0, member_of(agent)});
     interpreter_.complete(leaving.process);

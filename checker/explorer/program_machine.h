@@ -4,6 +4,7 @@
 #include <set>
 
 #include "checker/explorer/machine.h"
+#include "ir/math.h"
 
 namespace clverify::checker {
 
@@ -51,6 +52,10 @@ class ProgramMachine final : public Machine {
   void choose_int();
   void create_barrier();
   void call_barrier();
+  bool agrees_with_waiters(semantics::ObjectId barrier);
+  static Channels channels_ordered_by(const semantics::Process& waiting);
+  void mark_as_local();
+  void call_math(ir::MathFunction function);
   semantics::Value allocate(std::string name, uint64_t bytes, bool is_zeroed);
   void release();
 
