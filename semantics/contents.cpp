@@ -327,7 +327,9 @@ void Contents::for_each_stretch(ByteRange range, const std::function<void(ByteRa
     for (uint64_t at = part.begin; at < part.end; ++at) {
       if (page.marks[at] == 0) continue;
       if (number * kPageBytes + at != stored.end) advance_to(number * kPageBytes + at);
-      ++stored.end;
+      const uint64_t length = strnlen(reinterpret_cast<const char*>(&page.marks[at]), part.end - at);
+      stored.end += length;
+      at += length;
     }
   }
   advance_to(range.end);

@@ -35,19 +35,21 @@ ObjectId Memory::add(Object object) {
   if (!recyclable_.empty()) {
     const ObjectId id = recyclable_.back();
     recyclable_.pop_back();
-    objects_[id] = std::make_shared<Object>(std::move(object));
+    own_slot(id) = std::make_shared<Object>(std::move(object));
     return id;
   }
-  if (objects_.size() >= kMaxObjects) {
+  if (count_ >= kMaxObjects) {
     throw Unsupported(object.origin.place(), fmt::format("the program makes more than {} objects", kMaxObjects));
   }
-  objects_.push_back(std::make_shared<Object>(std::move(object)));
-  return static_cast<ObjectId>(objects_.size() - 1);
+  if (count_ % kShelfSize == 0) shelves_.emplace_back();
+  own_slot(count_) = std::make_shared<Object>(std::move(object));
+  return count_++;
 }
 
 void Memory::release(ObjectId id, bool may_recycle) {
   if (may_recycle) {
-    objects_[id] = objects_[kNoObject];
+    std::shared_ptr<Object>& freed = own_slot(id);
+    freed = slot(kNoObject);
     recyclable_.push_back(id);
     return;
   }
@@ -57,13 +59,13 @@ void Memory::release(ObjectId id, bool may_recycle) {
 }
 
 Object& Memory::edit(ObjectId id) {
-  std::shared_ptr<Object>& object = objects_.at(id);
+  std::shared_ptr<Object>& object = own_slot(id);
   if (object.use_count() > 1) object = std::make_shared<Object>(*object);
   return *object;
 }
 
 bool Memory::shares(const Memory& other, ObjectId id) const {
-  return id < objects_.size() && id < other.objects_.size() && objects_[id] == other.objects_[id];
+  return id < count_ && id < other.count_ && slot(id) == other.slot(id);
 }
 
 Location Memory::locate(Value pointer) const {

@@ -1,12 +1,14 @@
 // All the objects of a running program. Copying it is cheap, and copies do not affect each other.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "semantics/contents.h"
+#include "support/copy_on_write.h"
 
 namespace clverify::semantics {
 
@@ -73,8 +75,8 @@ class Memory {
   // Later accesses are out of bounds. The id may be recycled only if no pointer to the object can remain.
   void release(ObjectId id, bool may_recycle = false);
 
-  size_t object_count() const { return objects_.size(); }
-  const Object& operator[](ObjectId id) const { return *objects_[id < objects_.size() ? id : kNoObject]; }
+  size_t object_count() const { return count_; }
+  const Object& operator[](ObjectId id) const { return *slot(id < count_ ? id : kNoObject); }
   Object& edit(ObjectId id);
   bool shares(const Memory& other, ObjectId id) const;  // neither copy has changed that object
 
@@ -87,7 +89,15 @@ class Memory {
   void fill(Value destination, uint64_t bytes, Run run);  // the run's position 0 is at `destination`
 
  private:
-  std::vector<std::shared_ptr<Object>> objects_;
+  // Copies share shelves, so a host that has left many dead objects behind is still cheap to copy.
+  static constexpr ObjectId kShelfSize = 64;
+  using Shelf = std::array<std::shared_ptr<Object>, kShelfSize>;
+
+  const std::shared_ptr<Object>& slot(ObjectId id) const { return (*shelves_[id / kShelfSize])[id % kShelfSize]; }
+  std::shared_ptr<Object>& own_slot(ObjectId id) { return shelves_.at(id / kShelfSize).edit()[id % kShelfSize]; }
+
+  std::vector<CopyOnWrite<Shelf>> shelves_;
+  ObjectId count_ = 0;
   std::vector<ObjectId> recyclable_;
 };
 
