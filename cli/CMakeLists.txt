@@ -1,3 +1,6 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+clverify_embed(${PROJECT_SOURCE_DIR}/docs/findings.md)
+
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 # toml++ and xxHash are compiled in, because each shared library adds to the start of every run.

@@ -98,7 +98,8 @@ std::filesystem::path Cache::default_folder() {
 std::filesystem::path Cache::entry_of(const Task& task) const {
   std::vector<std::string> parts = {std::filesystem::current_path().string(), pack(task.sources),
                                     pack(task.skipped_kernels),
-                                    fmt::format("{} {}", static_cast<int>(task.input), task.is_syntax_only)};
+                                    fmt::format("{} {} {} {} {}", static_cast<int>(task.input), task.is_syntax_only,
+                                                task.wants_fixes, task.wants_stories, task.wants_pictures)};
   for (const Setting& setting : task.settings) parts.push_back(setting.key + "=" + setting.value);
   return folder_ / hash_of(pack(parts));
 }
@@ -136,7 +137,7 @@ void Cache::store(const Task& task, const TaskResult& result) const {
   if (folder_.empty() || !result.plan || result.plan->dependencies.empty()) return;
   std::vector<std::string> parts = {encode(*result.plan)};
   for (const std::optional<Answer>& answer : result.answers) {
-    parts.push_back(answer && answer->is_final ? encode(*answer) : "");
+    parts.push_back(answer && answer->is_final && !answer->is_preliminary ? encode(*answer) : "");
   }
   const std::string body = pack(parts);
   try {

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/explain.h"
 #include "cli/manual.h"
 #include "cli/record.h"
 #include "cli/replay.h"
@@ -9,8 +10,8 @@ namespace clverify::cli {
 
 std::vector<Command> all_commands() {
   return {
-      verify_command(), replay_command(), devices_command(),     record_command(),
-      show_command(),   manual_command(), completions_command(),
+      verify_command(),  replay_command(), devices_command(), record_command(),
+      explain_command(), show_command(),   manual_command(),  completions_command(),
   };
 }
 

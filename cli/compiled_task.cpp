@@ -5,16 +5,20 @@
 #include <algorithm>
 
 #include "checker/explorer/explorer.h"
+#include "checker/fixes/find_fix.h"
 #include "checker/host/check_host.h"
 #include "checker/kernel/check_launch.h"
+#include "checker/story/picture.h"
+#include "checker/story/story.h"
 #include "cli/cache.h"
 #include "cli/launch_request.h"
 #include "frontend/frontend.h"
-#include "ir/passes.h"
 #include "support/error.h"
 
 namespace clverify::cli {
 namespace {
+
+constexpr std::chrono::duration<double> kTimeForFix{3};
 
 // Runs `work`, and records in `outcome` what stopped it. True if that was the input, which no rerun would change.
 template <class Work>
@@ -57,6 +61,17 @@ ir::Origin origin_of(const Task& task, const Target& target) {
   return origin;
 }
 
+// The frontend suggests `-D NAME=VALUE` for what looks like a missing macro.
+std::string config_advice(const std::string& error, const Task& task) {
+  constexpr std::string_view kOption = "pass `-D ";
+  const size_t option = error.rfind(kOption);
+  if (option == std::string::npos || task.input != Task::Input::Kernels) return "";
+  const size_t define = option + kOption.size();
+  return fmt::format("\nTo keep it, add this to .clverify.toml:\n[[kernels]]\npath = '{}'\ndefines = [\"{}\"]",
+                     std::filesystem::path(task.sources.front()).filename().string(),
+                     error.substr(define, error.find('`', define) - define));
+}
+
 bool is_decided(const checker::Outcome& outcome) {
   return outcome.obstacles.empty() && std::none_of(outcome.checks.begin(), outcome.checks.end(), [](const auto& check) {
            return check.second == checker::Status::Undecided;
@@ -70,6 +85,7 @@ CompiledTask::CompiledTask(const Task& task, const Deadline& deadline)
   checker::Outcome& compilation = plan_.compilation;
   compilation.place = {task.sources.front()};
   is_stopped_by_input(compilation, [&] { compile(deadline); });
+  for (Label& error : compilation.errors) error.text += config_advice(error.text, task);
   if (compilation.verdict() != checker::Verdict::Verified || task.is_syntax_only) plan_.subjects.clear();
 }
 
@@ -83,6 +99,11 @@ void CompiledTask::compile(const Deadline& deadline) {
   }
   module_ = frontend::compile(language_of(task_), origin_of(task_, target_), deadline);
   plan_.compilation.warnings = module_->warnings;
+  if (task_.input != Task::Input::Host && !target_.device_profile.empty()) {
+    plan_.compilation.warnings.push_back({{},
+                                          "a device profile answers a host's queries; for kernels alone, give "
+                                          "`--sub-group-size` and `--resident-groups`"});
+  }
   if (task_.input == Task::Input::Kernels) {
     choose_kernels();
   } else {
@@ -114,15 +135,17 @@ void CompiledTask::choose_kernels() {
   }
 }
 
+checker::KernelUnderCheck CompiledTask::kernel_under_check(size_t subject) const {
+  return {module_, kernels_[subject]->name, [this](semantics::Launch& open) { apply_request(target_, open); }};
+}
+
 checker::Outcome CompiledTask::run_checker(size_t subject, const Deadline& deadline) const {
   semantics::Context context(deadline);
   if (task_.input == Task::Input::Concurrent) {
     return checker::check_concurrent_program(context, module_, target_.settings);
   }
   if (task_.input == Task::Input::Kernels) {
-    auto kernel = std::make_shared<const ir::Function>(ir::flatten(*module_, *kernels_[subject], deadline));
-    semantics::Launch launch = semantics::Launch::open(context, module_, std::move(kernel));
-    apply_request(target_, launch);
+    const semantics::Launch launch = kernel_under_check(subject).launch(context);
     return checker::check_launch(context, launch, target_.settings).outcome;
   }
   checker::HostInputs inputs{{task_.kernel_files.begin(), task_.kernel_files.end()}, task_.host_arguments};
@@ -138,6 +161,35 @@ Answer CompiledTask::check(size_t subject, const Deadline& deadline) const {
   answer.outcome.subject = plan_.subjects[subject].subject;
   answer.outcome.place = plan_.subjects[subject].place;
   answer.is_final = is_input_at_fault || (is_decided(answer.outcome) && !deadline.passed());
+  const checker::Verdict verdict = answer.outcome.verdict();
+  const bool is_kernel = task_.input == Task::Input::Kernels;
+  answer.is_preliminary = (task_.wants_stories && !answer.outcome.findings.empty()) ||
+                          (task_.wants_fixes && is_kernel && verdict == checker::Verdict::Defect) ||
+                          (task_.wants_pictures && is_kernel && verdict <= checker::Verdict::Conditional);
+  return answer;
+}
+
+Answer CompiledTask::illustrate(size_t subject, Answer answer, const Deadline& deadline) const {
+  checker::Outcome& outcome = answer.outcome;
+  const bool is_kernel = task_.input == Task::Input::Kernels;
+  checker::Outcome failure;
+  is_stopped_by_input(failure, [&] {
+    for (checker::Finding& finding : outcome.findings) {
+      if (task_.wants_stories) finding.story = checker::tell_story(finding, is_kernel, deadline);
+    }
+    if (!is_kernel) return;
+    if (task_.wants_pictures && outcome.verdict() <= checker::Verdict::Conditional) {
+      outcome.picture = checker::draw_proof(kernel_under_check(subject), outcome.preconditions, deadline);
+    }
+    const auto last_error = std::find_if(outcome.findings.rbegin(), outcome.findings.rend(),
+                                         [](const checker::Finding& finding) { return finding.diagnostic.is_error(); });
+    if (task_.wants_fixes && last_error != outcome.findings.rend()) {
+      last_error->fix = checker::find_fix(kernel_under_check(subject), outcome, target_.settings,
+                                          Deadline::after(std::min(deadline.remaining(), kTimeForFix)));
+    }
+  });
+  answer.is_preliminary = false;
+  answer.is_final = answer.is_final && !deadline.passed();
   return answer;
 }
 

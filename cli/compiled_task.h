@@ -3,13 +3,14 @@
 
 #include <memory>
 
+#include "checker/fixes/variant.h"
 #include "cli/task.h"
 #include "ir/module.h"
 #include "support/deadline.h"
 
 namespace clverify::cli {
 
-// Neither step throws: whatever stops it becomes an error or an obstacle in the outcome.
+// No step throws: whatever stops it becomes an error or an obstacle in the outcome.
 class CompiledTask {
  public:
   CompiledTask(const Task& task, const Deadline& deadline);
@@ -17,12 +18,16 @@ class CompiledTask {
   const Plan& plan() const { return plan_; }
   Answer check(size_t subject, const Deadline& deadline) const;
 
+  // Adds the stories, fix and picture that the task wants to a preliminary answer. They never change its verdict.
+  Answer illustrate(size_t subject, Answer answer, const Deadline& deadline) const;
+
   const std::shared_ptr<const ir::Module>& module() const { return module_; }  // null for a trace, or after an error
   const std::vector<const ir::Function*>& kernels() const { return kernels_; }
 
  private:
   void compile(const Deadline& deadline);
   void choose_kernels();
+  checker::KernelUnderCheck kernel_under_check(size_t subject) const;
   checker::Outcome run_checker(size_t subject, const Deadline& deadline) const;
 
   const Task& task_;

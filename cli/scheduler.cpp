@@ -68,7 +68,7 @@ class Scheduler {
 
  private:
   Seconds time_left() const {
-    return limits_.time ? *limits_.time - Seconds(Clock::now() - start_) : kDefaultSubjectTime;
+    return limits_.time ? *limits_.time - Seconds(Clock::now() - limits_.start) : kDefaultSubjectTime;
   }
 
   Seconds next_share() const {
@@ -95,7 +95,7 @@ class Scheduler {
         jobs_.emplace_back(task, tasks_[task], next_share(), limits_.memory_bytes);
       }
     }
-    if (jobs_.size() == limits_.jobs || time_left().count() <= 0 || Clock::now() - start_ < kHelpAfter) return;
+    if (jobs_.size() == limits_.jobs || time_left().count() <= 0 || Clock::now() - limits_.start < kHelpAfter) return;
     const auto needy = std::find_if(jobs_.begin(), jobs_.end(), [&](const Job& job) {
       const auto joining = std::count_if(jobs_.begin(), jobs_.end(),
                                          [&](const Job& other) { return other.task == job.task && !other.subject; });
@@ -107,17 +107,17 @@ class Scheduler {
   // False once the job is over.
   bool attend(Job& job, bool is_readable) {
     if (is_readable && !job.worker.receive()) return fail(job, job.worker.cause_of_death());
-    const std::optional<std::string> message = job.worker.take_message();
+    std::optional<std::string> message = job.worker.take_message();
+    for (; message && job.subject; message = job.worker.take_message()) {
+      const Answer& answer = results_[job.task].answers[*job.subject].emplace(decode_answer(*message));
+      if (!answer.is_preliminary) break;
+    }
     if (!message) {
       const bool is_needless = !job.subject && results_[job.task].plan && waiting_[job.task].empty();
       const bool is_late = !is_readable && Clock::now() - job.since > job.allowed + kGrace;
       return is_late ? fail(job, kOutOfTimeText) : !is_needless;
     }
-    if (job.subject) {
-      results_[job.task].answers[*job.subject] = decode_answer(*message);
-    } else if (!accept_plan(job.task, decode_plan(*message))) {
-      return false;
-    }
+    if (!job.subject && !accept_plan(job.task, decode_plan(*message))) return false;
     if (waiting_[job.task].empty() || time_left().count() <= 0) return false;
     job.subject = waiting_[job.task].front();
     waiting_[job.task].pop_front();
@@ -151,6 +151,7 @@ class Scheduler {
   }
 
   void leave_undecided(size_t task, size_t subject, const std::string& cause) {
+    if (results_[task].answers[subject]) return;  // only its illustrations failed
     checker::Outcome outcome = results_[task].plan.value().subjects[subject];
     outcome.obstacles.push_back({outcome.place, cause});
     results_[task].answers[subject] = Answer{std::move(outcome)};
@@ -173,7 +174,7 @@ class Scheduler {
   const std::vector<Task>& tasks_;
   Limits limits_;
   Cache& cache_;
-  Clock::time_point start_ = Clock::now();
+
   std::vector<TaskResult> results_;
   std::vector<std::deque<size_t>> waiting_;  // the subjects of each task that no job has taken
   std::deque<size_t> unstarted_;

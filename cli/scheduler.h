@@ -13,6 +13,7 @@ namespace clverify::cli {
 
 struct Limits {
   std::optional<Seconds> time;  // for the whole run; without it, each subject gets kDefaultSubjectTime
+  std::chrono::steady_clock::time_point start;
   size_t jobs = 1;
   uint64_t memory_bytes = 0;  // for each worker; 0 for any amount
 };

@@ -21,6 +21,9 @@ struct Task {
   SettingList settings;
   bool is_cpp = false;  // whatever the host's files are called
   bool is_syntax_only = false;
+  bool wants_fixes = false;
+  bool wants_stories = false;
+  bool wants_pictures = false;
 };
 
 // A file that the result depends on, and the hash of its text; empty if there must be no such file.
@@ -40,7 +43,8 @@ struct Plan {
 
 struct Answer {
   checker::Outcome outcome;
-  bool is_final = false;  // more time or memory would not change it
+  bool is_final = false;        // more time or memory would not change it
+  bool is_preliminary = false;  // the same verdict follows, with fixes, stories or a picture
 };
 
 struct TaskResult {

@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "checker/outcome/json.h"
+#include "cli/apply_fixes.h"
 #include "cli/files.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
@@ -46,6 +47,8 @@ struct VerifyOptions {
   bool ignores_cache = false;
   std::string format = "text";
   std::string colour = "auto";
+  std::string suggests_fixes = "auto";
+  bool applies_fixes = false;
   report::TextStyle style;
   std::string witness_folder;
   bool replays = false;
@@ -80,6 +83,9 @@ std::vector<Option> run_options(VerifyOptions& options) {
       {"-v,--verbose", "", "List what was proved, assumed and suppressed for every kernel",
        set(options.style.is_verbose)},
       {"--trace", "", "List the steps that lead to each finding", set(options.style.shows_schedules)},
+      {"--suggest-fixes", "auto|always|never", "Look for checked fixes; auto does unless the format is json",
+       store(options.suggests_fixes)},
+      {"--fix", "", "Apply the checked fixes to the kernel files, and check them again", set(options.applies_fixes)},
       {"--witness-dir", "DIR", "Save a witness file for each finding", store(options.witness_folder)},
       {"--replay", "", "Run each finding's witness on an OpenCL device", set(options.replays)},
       device_option(options.device),
@@ -99,10 +105,15 @@ std::vector<Option> run_options(VerifyOptions& options) {
   };
 }
 
-std::vector<Task> shard_of(std::vector<Task> tasks, const VerifyOptions& options) {
+std::vector<Task> tasks_to_run(std::vector<Task> tasks, const VerifyOptions& options) {
   std::vector<Task> kept;
   for (size_t index = 0; index < tasks.size(); ++index) {
-    if (index % options.shards == options.shard - 1) kept.push_back(std::move(tasks[index]));
+    if (index % options.shards != options.shard - 1) continue;
+    Task& task = kept.emplace_back(std::move(tasks[index]));
+    task.wants_fixes = options.applies_fixes || options.suggests_fixes == "always" ||
+                       (options.suggests_fixes == "auto" && options.format != "json");
+    task.wants_pictures = options.format == "html";
+    task.wants_stories = task.wants_pictures || options.style.shows_schedules;
   }
   return kept;
 }
@@ -124,6 +135,7 @@ report::Report check_all(const std::vector<Task>& tasks, const VerifyOptions& op
     }
     for (std::optional<Answer>& answer : results[index].answers) report.add(std::move(answer.value().outcome));
   }
+  report::suppress_by_comments(report);
   return report;
 }
 
@@ -152,6 +164,15 @@ std::optional<report::Baseline> baseline_of(const VerifyOptions& options, const 
   return std::nullopt;
 }
 
+void fix_and_check_again(report::Report& report, const std::optional<report::Baseline>& baseline,
+                         const std::vector<Task>& tasks, const VerifyOptions& options) {
+  report::Report known = report;
+  if (baseline) baseline->suppress(known);
+  std::vector<Label> applied = apply_fixes(known);
+  if (!applied.empty()) report = check_all(tasks, options);
+  report.applied_fixes = std::move(applied);
+}
+
 int exit_status(checker::Verdict verdict, bool allows_inconclusive) {
   if (verdict == checker::Verdict::Inconclusive) return allows_inconclusive ? 0 : kExitInconclusive;
   return verdict == checker::Verdict::Error ? kExitError : verdict == checker::Verdict::Defect ? kExitDefect : 0;
@@ -160,11 +181,13 @@ int exit_status(checker::Verdict verdict, bool allows_inconclusive) {
 int verify(VerifyOptions& options, const Operands& operands) {
   if (options.device && !options.replays)
     throw InputError({}, "`--device` chooses where `--replay` runs; add `--replay`");
+  options.limits.start = std::chrono::steady_clock::now();
   Inputs inputs = gather_inputs(options.input, operands);
   std::optional<report::Baseline> baseline = baseline_of(options, inputs);
-  report::Report report = check_all(shard_of(std::move(inputs.tasks), options), options);
-  report::suppress_by_comments(report);
+  const std::vector<Task> tasks = tasks_to_run(std::move(inputs.tasks), options);
+  report::Report report = check_all(tasks, options);
   try {
+    if (options.applies_fixes) fix_and_check_again(report, baseline, tasks, options);
     if (baseline && !options.new_baseline.empty()) {
       baseline->update(report);
       write_atomically(options.new_baseline, baseline->text());

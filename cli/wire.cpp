@@ -47,10 +47,13 @@ Plan decode_plan(std::string_view bytes) {
   return plan;
 }
 
-std::string encode(const Answer& answer) { return (answer.is_final ? "1" : "0") + checker::encode(answer.outcome); }
+std::string encode(const Answer& answer) {
+  return std::string{static_cast<char>(answer.is_final), static_cast<char>(answer.is_preliminary)} +
+         checker::encode(answer.outcome);
+}
 
 Answer decode_answer(std::string_view bytes) {
-  return {checker::decode_outcome(bytes.substr(1)), bytes.starts_with('1')};
+  return {checker::decode_outcome(bytes.substr(2)), bytes[0] != 0, bytes[1] != 0};
 }
 
 }  // namespace clverify::cli

@@ -52,7 +52,11 @@ void send_message(int socket, const std::string& message) {
   send_message(socket, encode(compiled.plan()));
   Assignment next;
   while (recv(socket, &next, sizeof next, MSG_WAITALL) == sizeof next) {
-    send_message(socket, encode(compiled.check(next.subject, Deadline::after(next.time))));
+    const Deadline deadline = Deadline::after(next.time);
+    Answer answer = compiled.check(next.subject, deadline);
+    send_message(socket, encode(answer));
+    if (answer.is_preliminary)
+      send_message(socket, encode(compiled.illustrate(next.subject, std::move(answer), deadline)));
   }
   _exit(0);
 }

@@ -15,7 +15,7 @@ namespace clverify::cli {
 
 using Seconds = std::chrono::duration<double>;
 
-// Its first message is the task's Plan, and each later one the Answer for the subject it was last given.
+// Its first message is the task's Plan, and each later one an Answer for the subject it was last given.
 class Worker {
  public:
   Worker(const Task& task, Seconds compile_time, uint64_t memory_bytes);

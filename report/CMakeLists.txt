@@ -1,3 +1,7 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+clverify_embed(html/page.css)
+clverify_embed(html/player.js)
+
 file(CONFIGURE OUTPUT version.h CONTENT [[
 #pragma once
 

@@ -118,6 +118,14 @@ Json entry_json(const Report& report, const Entry& entry) {
                          })},
       {"witness", witness_json(entry)}};
   if (entry.replay) json["replay"] = replay_json(*entry.replay);
+  if (const std::optional<checker::Fix>& fix = entry.finding.fix) {
+    json["fix"] = {{"description", fix->description},
+                   {"file", fix->file},
+                   {"verdict", fix->is_conditional ? "conditional" : "verified"},
+                   {"hunks", array_of(fix->hunks, [](const checker::Hunk& hunk) {
+                      return Json{{"line", hunk.line}, {"removed", hunk.removed}, {"added", hunk.added}};
+                    })}};
+  }
   if (entry.suppression) {
     json["suppressed_by"] = entry.suppression->is_in_source ? "comment" : "baseline";
     json["reason"] = entry.suppression->reason;
@@ -171,6 +179,7 @@ std::string to_json(const Report& report) {
                {"suppressed", Json::array()},
                {"warnings", array_of(report.warnings, label_json)},
                {"subjects", array_of(report.subjects, subject_json)}};
+  if (!report.applied_fixes.empty()) json["applied_fixes"] = array_of(report.applied_fixes, label_json);
   for (const char* key : {"assumptions", "preconditions"}) json[key] = gathered(json["subjects"], key);
   for (const Entry& entry : report.entries) {
     json[entry.suppression ? "suppressed" : "findings"].push_back(entry_json(report, entry));

@@ -143,6 +143,7 @@ std::string Report::summary() const {
                         });
   if (warned != 0) parts.push_back(counted(warned, "warning"));
   if (suppressed != 0) parts.push_back(counted(suppressed, "finding") + " suppressed");
+  if (!applied_fixes.empty()) parts.push_back(counted(applied_fixes.size(), "kernel") + " fixed");
   std::vector<std::string> tally;
   for (const Verdict each :
        {Verdict::Verified, Verdict::Conditional, Verdict::Inconclusive, Verdict::Defect, Verdict::Error}) {

@@ -41,6 +41,7 @@ class Report {
   std::vector<Subject> subjects;
   std::vector<Entry> entries;
   std::vector<Label> warnings;
+  std::vector<Label> applied_fixes;
   size_t files = 0;  // that compiled
   bool is_syntax_only = false;
 

@@ -8,6 +8,7 @@
 #include "report/excerpt.h"
 #include "report/formats.h"
 #include "report/notes.h"
+#include "report/sources.h"
 #include "report/version.h"
 
 namespace clverify::report {
@@ -75,6 +76,18 @@ Sarif thread_flows(const Entry& entry) {
   return flows;
 }
 
+Sarif sarif_fix(const checker::Fix& fix) {
+  Sarif change = {{"artifactLocation", artifact_location(fix.file)}};
+  for (const checker::Hunk& hunk : fix.hunks) {
+    std::string text;
+    for (const std::string& line : hunk.added) text += line + "\n";
+    const Sarif region = {
+        {"startLine", hunk.line}, {"startColumn", 1}, {"endLine", hunk.line + hunk.removed.size()}, {"endColumn", 1}};
+    change["replacements"].push_back({{"deletedRegion", region}, {"insertedContent", {{"text", text}}}});
+  }
+  return {{"description", sarif_message(heading_of(fix))}, {"artifactChanges", Sarif::array({change})}};
+}
+
 Sarif sarif_result(const Report& report, const Entry& entry) {
   const Diagnostic& diagnostic = entry.diagnostic();
   std::string text = diagnostic.message;
@@ -90,6 +103,7 @@ Sarif sarif_result(const Report& report, const Entry& entry) {
     result[index == 0 ? "locations" : "relatedLocations"].push_back(std::move(location));
   }
   if (Sarif flows = thread_flows(entry); !flows.empty()) result["codeFlows"][0]["threadFlows"] = std::move(flows);
+  if (entry.finding.fix) result["fixes"].push_back(sarif_fix(*entry.finding.fix));
   if (entry.suppression) {
     result["suppressions"].push_back({{"kind", entry.suppression->is_in_source ? "inSource" : "external"},
                                       {"justification", entry.suppression->reason}});

@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 
-#include "support/error.h"
+#include "report/sources.h"
 
 namespace clverify::report {
 namespace {
@@ -60,29 +60,13 @@ class CommentReader {
   }
 
   Place line_above(const Entry& entry, const Place& place) {
-    const SourceFile* file = place.line > 1 ? source_named(entry, place.file) : nullptr;
+    const SourceFile* file = place.line > 1 ? sources_.find(entry.finding, place.file) : nullptr;
     if (file == nullptr) return {};
     return {place.file, place.line - 1, 0, 0, std::string(file->line(place.line - 1))};
   }
 
-  // A trace's sources exist only in the witness, and a host's only on disk.
-  const SourceFile* source_named(const Entry& entry, const std::string& name) {
-    if (const auto& launch = entry.finding.witness.launch) {
-      for (const auto& unit : launch->program.units) {
-        if (unit->name() == name && unit->line_origins().empty()) return unit.get();
-      }
-    }
-    const auto [found, is_new] = files_.try_emplace(name);
-    try {
-      if (is_new) found->second = SourceFile::read(name);
-    } catch (const InputError&) {
-      return nullptr;  // one of clverify's own headers
-    }
-    return found->second.get();
-  }
-
   Report& report_;
-  std::map<std::string, std::shared_ptr<const SourceFile>> files_;
+  Sources sources_;
 };
 
 }  // namespace

@@ -5,9 +5,11 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <set>
 
+#include "checker/checks/fault_checks.h"
 #include "report/excerpt.h"
 #include "report/formats.h"
 #include "report/notes.h"
+#include "report/sources.h"
 
 namespace clverify::report {
 namespace {
@@ -19,11 +21,23 @@ constexpr std::string_view kGreen = "1;32";
 constexpr std::string_view kYellow = "1;33";
 constexpr std::string_view kBlue = "1;34";
 
+// "! line 5: work-item 3 of group 0 reads 7 from `tile[0]`, with lid = 3"
+std::string event_text(const checker::Story& story, const checker::StoryEvent& event) {
+  std::string text = event.is_at_fault ? "! " : "  ";
+  if (event.place.line != 0) text += fmt::format("line {}: ", event.place.line);
+  if (event.type == checker::StoryEvent::Type::Barrier) return text + "barrier: " + event.text;
+  if (!event.lanes.empty()) {
+    text += story.lanes[event.lanes.front()] + (event.type == checker::StoryEvent::Type::Fault ? ": " : " ");
+  }
+  return text + event.text + checker::with_variables({.variables = event.variables});
+}
+
 class TextWriter {
  public:
   TextWriter(const Report& report, TextStyle style) : report_(report), style_(style) {}
 
   std::string run() {
+    for (const Label& fix : report_.applied_fixes) write_label("fixed", kGreen, fix);
     for (const Label& warning : report_.warnings) write_label("warning", kYellow, warning);
     auto entry = report_.entries.begin();
     for (size_t index = 0; index < report_.subjects.size(); ++index) {
@@ -119,10 +133,35 @@ class TextWriter {
     write_heading(entry.place(), severity, colour, diagnostic.message);
     write_excerpts(diagnostic.labels, colour);
     write_notes(notes_of(report_, entry));
-    if (!style_.shows_schedules) return;
-    size_t number = 0;
-    for (const checker::Step& step : entry.finding.witness.schedule) {
-      write_notes({{fmt::format("step {}", ++number), located_text({step.place, step.actor + " " + step.action})}});
+    if (style_.shows_schedules && entry.finding.story) write_story(*entry.finding.story);
+    if (entry.finding.fix) write_fix(entry.finding, *entry.finding.fix);
+  }
+
+  void write_story(const checker::Story& story) {
+    for (const checker::Telling& telling : story.tellings) {
+      std::string text = telling.title.empty() ? "step by step" : "if " + telling.title;
+      for (const checker::StoryEvent& event : telling.events) text += "\n" + event_text(story, event);
+      write_notes({{"trace", text}});
+    }
+    if (story.ending.empty()) return;
+    std::string text = story.ending;
+    for (const checker::Difference& difference : story.differences) {
+      text += fmt::format("\n`{}` ends as {}", difference.cell, fmt::join(difference.values, ", or as "));
+    }
+    write_notes({{"result", text}});
+  }
+
+  void write_fix(const checker::Finding& finding, const checker::Fix& fix) {
+    write_notes({{"fix", heading_of(fix) + " (`--fix` applies it)"}});
+    for (const DiffLine& line : diff_of(finding)) {
+      const std::string number = fmt::format("{:>{}}", line.number == 0 ? "" : std::to_string(line.number), gutter_);
+      out_ += paint(kBlue, number) + " ";
+      if (line.sign == '+' || line.sign == '-') {
+        out_ += paint(line.sign == '+' ? kGreen : kRed, fmt::format("{} {}", line.sign, line.text)) + "\n";
+      } else {
+        out_ +=
+            paint(kBlue, line.sign == '@' ? ":" : "|") + (line.text.empty() ? "" : " " + printable(line.text)) + "\n";
+      }
     }
   }
 

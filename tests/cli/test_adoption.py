@@ -92,8 +92,8 @@ buffers = { a = 127 }
     def test_a_missing_define_shows_the_entry_to_add(self):
         self.write(".clverify.toml", 'includes = ["inc"]\n')
         text = self.text("error", "src/deep/scale.cl")
-        entry = text[text.index("[[kernels]]"):text.index('=..."]') + 6]
-        self.write(".clverify.toml", 'includes = ["inc"]\n' + entry.replace("...", "1"))
+        entry = text[text.index("[[kernels]]"):text.index('=VALUE"]', text.index("[[kernels]]")) + 8]
+        self.write(".clverify.toml", 'includes = ["inc"]\n' + entry.replace("VALUE", "1"))
         self.report("accepted", "src/deep/scale.cl", "--syntax-only")
 
     def test_a_kernel_with_a_host_is_checked_through_it(self):
