@@ -1,2 +1,0 @@
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-target_sources(clverify_checker PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)

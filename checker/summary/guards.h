@@ -23,6 +23,7 @@ class Guards {
   GuardId join(std::span<const GuardId> alternatives);  // they exclude each other
   GuardId common(GuardId a, GuardId b) const;           // their longest shared prefix
   bool implies(GuardId guard, GuardId prefix) const { return common(guard, prefix) == prefix; }
+  bool excludes(GuardId a, GuardId b) const;  // they lie in the two arms of one branch
 
   // What `guard` asks beyond the prefix that it shares with `given`.
   std::vector<smt::Term> conjuncts(GuardId guard, GuardId given = kAlways) const;
@@ -36,7 +37,9 @@ class Guards {
     std::vector<GuardId> parts;  // if it is a join
   };
 
+  bool are_arms(GuardId a, GuardId b) const;
   std::vector<GuardId> without_complements(std::vector<GuardId> alternatives) const;
+  smt::Term any_of(std::span<const GuardId> alternatives, GuardId given) const;
 
   smt::Terms* terms_;
   std::vector<Node> nodes_;

@@ -1,4 +1,4 @@
-// What a piece of code may do, for all its paths and iterations at once: guarded events, in program order.
+// What one work-item with symbolic ids may do, for all its paths and iterations: guarded events, in program order.
 //
 // An event in a summarised loop stands for one event in each iteration, and its terms mention the loop's counter.
 // What is not computed is an unknown function of the counters and ids that it depends on, so substituting those gives
@@ -24,42 +24,61 @@ struct Symbolic {
   bool operator==(const Symbolic&) const = default;
 };
 
-// Barriers order local and global memory apart.
-enum Fenced : uint8_t { kLocalMemory, kGlobalMemory, kImageMemory };
-using Epochs = std::array<EpochId, 3>;
+// Barriers order these kinds of memory apart.
+enum Region : uint8_t { kLocalMemory, kGlobalMemory, kImageMemory, kUnshared };
+using Epochs = std::array<EpochId, kUnshared>;
+
+bool fences(const ir::Sync& sync, Region region);
 
 // Where and when something happens.
 struct Event {
   const ir::Instruction* instruction = nullptr;
-  GuardId guard = kAlways;  // holds whenever it happens; exact, but for loops that are not Loop::is_exact
+  GuardId guard = kAlways;  // given that the headers of its loops are reached, it happens exactly if this holds
   LoopId loop = ir::kNone;  // the innermost one that was summarised
-  uint32_t position = 0;    // in program order, over all events and facts
+  uint32_t position = 0;    // in program order; the events of one instruction share it
   Epochs epochs{};
 };
 
-// A Load, Store or Atomic, or one side of a Copy, Fill, AsyncCopy, Pipe or external Call.
+// A byte offset, split so that neighbours share their base.
+struct Address {
+  smt::Term base = smt::Term::None;
+  int64_t displacement = 0;
+  smt::Term offset = smt::Term::None;  // their sum
+  uint64_t alignment = 1;              // a power of two that divides the base
+};
+
+// A Load, Store or Atomic, or one side of a Copy, Fill, AsyncCopy or Pipe.
 struct Access : Event {
   semantics::ObjectId object = semantics::kNoObject;  // as the program has it, so perhaps a view
-  smt::Term offset = smt::Term::None;
+  semantics::ObjectId root = semantics::kNoObject;    // with views followed
+  Region region = kUnshared;
+  Address address;                     // in `root`
   smt::Term size = smt::Term::None;    // in bytes; an I64 like the offset
   ir::Scalar type = ir::Scalar::Void;  // Void for a block of bytes
   bool reads = false;
   bool writes = false;
-  Symbolic loaded;
-  Symbolic stored;  // the operand of an Atomic, and the byte of a Fill
+  bool is_trusted = false;  // what it reads was worked out as if it were in bounds and free of races
+  smt::Term loaded = smt::Term::None;
+  smt::Term stored = smt::Term::None;    // also the operand of an Atomic, and the byte of a Fill
+  smt::Term expected = smt::Term::None;  // by a compare-exchange
+  smt::Term reset_to = smt::Term::None;  // of an atomic addition: the last value that no such addition made
+
+  bool is_atomic() const { return instruction->op == ir::Op::Atomic; }
+  bool is_async() const { return instruction->op == ir::Op::AsyncCopy; }
+  bool is_addition() const;  // an atomic Add or Sub
 };
 
-// A Barrier, Fence, Collective, AsyncCopy, WaitEvent, Check or external Call.
+// A Barrier, Fence, Collective, AsyncCopy, WaitEvent, Check, or a Call of an undefined function.
 struct Action : Event {
   std::vector<Symbolic> operands;
-  Symbolic result;
+  smt::Term result = smt::Term::None;
 };
 
 // Holds wherever `guard` does, from `position` on. It matters only to questions that mention `about`, if that is set.
 struct Fact {
-  GuardId guard = kAlways;
   smt::Term condition = smt::Term::None;
   smt::Term about = smt::Term::None;
+  GuardId guard = kAlways;
   LoopId loop = ir::kNone;
   uint32_t position = 0;
   const ir::Instruction* assumption = nullptr;  // if the user stated it
@@ -69,11 +88,14 @@ struct Loop {
   const ir::Instruction* place = nullptr;  // the header's terminator
   LoopId parent = ir::kNone;
   smt::Term counter = smt::Term::None;    // an I64 from 0: how often the header was passed before
-  smt::Term last = smt::Term::None;       // the counter when the loop is left; a constant for most counted loops
+  smt::Term last = smt::Term::None;       // the counter when the loop is left
+  smt::Term reached = smt::Term::None;    // given `header`: holds for each counter that is reached
   smt::Term continues = smt::Term::None;  // given `header`: there is another iteration
   GuardId entry = kAlways;
-  GuardId header = kAlways;  // `entry`, and what is known of a counter that is reached
-  bool is_exact = false;     // `header` holds only for counters that are reached
+  GuardId header = kAlways;  // `entry`, and that the loop's tests have not wrapped
+  GuardId latch = kAlways;
+  uint32_t end = 0;       // the last position in it
+  bool is_exact = false;  // `reached` holds for no other counter, and follows from `latch`
 };
 
 // A stretch of a run without barriers. It leads back to the last barrier passed.
@@ -95,21 +117,23 @@ struct Summary {
   Summary(smt::Terms& terms, semantics::Memory start) : guards(terms), memory(std::move(start)) {}
 
   Guards guards;
-  semantics::Memory memory;  // as at the start, with an object for each Allocate that was met
+  semantics::Memory memory;  // as at the launch, with an object for each Allocate
   std::vector<Access> accesses;
   std::vector<Action> actions;
+  std::vector<Action> branches;  // only in a summary of all values
   std::vector<Fact> facts;
   std::vector<Loop> loops;  // outer before inner
   std::vector<Epoch> epochs{1};
   std::vector<Wrap> wraps;
-  std::vector<smt::Symbol> unset;  // these stand for variables that were never written
-  bool used_contents = false;      // of a buffer that is not a program-scope variable
+  std::vector<smt::Symbol> unset;  // these stand for private variables that were never written
+  bool used_contents = false;      // of a buffer that the host filled
   bool met_lazy_contents = false;
-  bool trusts_race_freedom = false;  // a load of shared memory was taken to be undisturbed
+  bool ignored_contents = false;  // it took such a buffer to hold anything
 
   std::vector<LoopId> loops_around(LoopId innermost) const;  // outermost first
 
-  // The event's guard, and each fact before it that bears on the guard or on `subjects`.
+  // All that is known when the event happens: its guard, that its loops are reached, and each earlier fact that bears
+  // on those or on `subjects`.
   std::vector<smt::Term> conditions(smt::Terms& terms, const Event& event,
                                     std::span<const smt::Term> subjects = {}) const;
 };

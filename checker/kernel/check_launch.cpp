@@ -1,0 +1,167 @@
+// The prover goes first, and each of its doubts is run at once. What stays in doubt goes to the explorer, if the launch
+// is small enough to cover. Deadlock is a matter of its own, and only for kernels that wait.
+#include "checker/kernel/check_launch.h"
+
+#include <algorithm>
+
+#include "checker/kernel/conclusions.h"
+#include "checker/kernel/confirm_doubt.h"
+#include "checker/kernel/footprints.h"
+
+namespace clverify::checker {
+namespace {
+
+bool has_error(const Outcome& outcome) { return outcome.verdict() == Verdict::Defect; }
+
+bool shows(const Finding& finding, const prover::Doubt& doubt) {
+  const std::vector<Label>& labels = finding.diagnostic.labels;
+  const auto is_labelled = [&](const summary::Event* event) {
+    const uint32_t line = event->instruction->range.place().line;
+    return std::any_of(labels.begin(), labels.end(), [&](const Label& label) { return label.place.line == line; });
+  };
+  return finding.diagnostic.kind == doubt.kind &&
+         (doubt.is_speculative || std::all_of(doubt.events.begin(), doubt.events.end(), is_labelled));
+}
+
+class LaunchCheck {
+ public:
+  LaunchCheck(semantics::Context& context, const semantics::Launch& launch, const Settings& settings,
+              bool wants_footprints)
+      : context_(context),
+        launch_(launch),
+        settings_(settings),
+        wants_footprints_(wants_footprints),
+        solver_(context.terms, context.deadline) {}
+
+  LaunchResult check() {
+    try {
+      if (settings_.engine == Engine::Explorer) {
+        conclude({.obstacles = {{launch_.kernel->range.place(), "the explorer alone needs a fixed launch"}}});
+      } else {
+        prove({.judge = [this](const prover::Doubt& doubt) { return judge(doubt); }});
+      }
+      if (settings_.engine != Engine::Prover && result_.outcome.verdict() == Verdict::Inconclusive &&
+          !has_error(found_))
+        explore_all();
+      check_deadlock();
+    } catch (const OutOfTime&) {
+      if (!has_error(found_) && !has_error(result_.outcome)) throw;
+      result_.outcome.merge(
+          {.obstacles = {{launch_.kernel->range.place(), "the time limit ran out before every check was done"}}});
+      if (result_.outcome.subject.empty()) conclude({.obstacles = result_.outcome.obstacles});
+    }
+    result_.outcome.merge(std::move(found_));
+    result_.needs_lazy_contents &= result_.outcome.verdict() == Verdict::Inconclusive || has_lazy_search_;
+    return std::move(result_);
+  }
+
+  LaunchResult prove_briefly() {
+    const prover::Proof proof = prove({.last_detail = summary::Detail::Values, .effort = smt::Effort::Brief});
+    for (const prover::Doubt& doubt : proof.doubts) {
+      if (!doubt.is_speculative) continue;
+      result_.outcome.checks[doubt.kind] = Status::Undecided;
+      result_.outcome.obstacles.push_back(
+          {doubt.events.front()->instruction->range.place(), "only a run can settle this"});
+    }
+    if (settings_.kinds.contains(Kind::Deadlock)) {
+      result_.outcome.checks[Kind::Deadlock] = may_wait(*launch_.kernel) ? Status::Undecided : Status::Proved;
+    }
+    return std::move(result_);
+  }
+
+ private:
+  prover::Proof prove(const prover::Request& request) {
+    prover::Proof proof =
+        prover::prove(context_, solver_, launch_, summary::open_grid(context_, launch_), settings_, request);
+    if (proof.contradiction)
+      throw InputError(*proof.contradiction, "the kernel's assumptions contradict each other or the launch");
+    conclude(proof);
+    return proof;
+  }
+
+  void conclude(const prover::Proof& proof) {
+    result_.outcome = outcome_of(context_, launch_, settings_, proof);
+    result_.used_contents |= proof.used_contents;
+    result_.needs_lazy_contents |= proof.met_lazy_contents;
+    if (wants_footprints_) result_.footprints = footprints_of(solver_, launch_, proof);
+  }
+
+  bool judge(const prover::Doubt& doubt) {
+    const auto is_shown = [&] {
+      return std::any_of(found_.findings.begin(), found_.findings.end(),
+                         [&](const Finding& finding) { return shows(finding, doubt); });
+    };
+    if (is_shown()) return true;
+    if (doubt.is_speculative && has_error(found_)) return false;
+    Confirmation confirmation;
+    try {
+      confirmation = confirm_doubt(solver_, doubt, settings_);
+    } catch (const Unsupported&) {
+      return false;  // the prover names the construct
+    }
+    result_.needs_lazy_contents |= confirmation.needs_lazy_contents;
+    has_lazy_search_ |= confirmation.needs_lazy_contents && doubt.kind == Kind::TypeMismatch;
+    for (Finding& finding : confirmation.findings) {
+      if (!settings_.kinds.contains(finding.diagnostic.kind)) continue;
+      result_.used_contents = true;
+      found_.add(std::move(finding));
+    }
+    return is_shown();
+  }
+
+  void explore_all() {
+    constexpr int64_t kFuel = 100'000'000;
+    if (!launch_.range.is_fixed()) return;
+    Exploration exploration =
+        explore(context_, launch_, settings_, settings_.engine == Engine::Explorer ? INT64_MAX / 2 : kFuel);
+    Outcome& outcome = result_.outcome;
+    result_.needs_lazy_contents |= exploration.needs_lazy_contents;
+    if (exploration.is_complete) {
+      outcome.obstacles.clear();
+      for (const Kind kind : {Kind::DataRace, Kind::BarrierDivergence, Kind::OutOfBounds, Kind::Uninitialized,
+                              Kind::DivisionByZero, Kind::Assertion}) {
+        if (settings_.kinds.contains(kind)) outcome.checks[kind] = Status::Proved;
+      }
+      for (auto& check : outcome.checks) check.second = Status::Proved;
+      outcome.merge(
+          {.preconditions = std::move(exploration.preconditions), .assumptions = std::move(exploration.assumptions)});
+      if (wants_footprints_) result_.footprints = std::move(exploration.footprints);
+    } else if (settings_.engine == Engine::Explorer) {
+      outcome.obstacles = {exploration.obstacle};
+    }
+    result_.used_contents |= exploration.is_complete || !exploration.findings.empty();
+    for (Finding& finding : exploration.findings) found_.add(std::move(finding));
+  }
+
+  void check_deadlock() {
+    if (!settings_.kinds.contains(Kind::Deadlock) && !settings_.kinds.contains(Kind::ProgressAssumption)) return;
+    if (may_wait(*launch_.kernel)) {
+      result_.used_contents = true;
+      result_.outcome.merge(check_progress(context_, launch_, settings_));
+    } else if (settings_.kinds.contains(Kind::Deadlock)) {
+      result_.outcome.checks[Kind::Deadlock] = Status::Proved;
+    }
+  }
+
+  semantics::Context& context_;
+  const semantics::Launch& launch_;
+  const Settings& settings_;
+  bool wants_footprints_;
+  smt::Solver solver_;
+  LaunchResult result_;
+  Outcome found_;  // only findings
+  bool has_lazy_search_ = false;
+};
+
+}  // namespace
+
+LaunchResult check_launch(semantics::Context& context, const semantics::Launch& launch, const Settings& settings,
+                          bool wants_footprints) {
+  return LaunchCheck(context, launch, settings, wants_footprints).check();
+}
+
+LaunchResult prove_launch(semantics::Context& context, const semantics::Launch& launch, const Settings& settings) {
+  return LaunchCheck(context, launch, settings, true).prove_briefly();
+}
+
+}  // namespace clverify::checker

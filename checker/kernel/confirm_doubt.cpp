@@ -1,0 +1,179 @@
+// A doubt's question left out every fact that it did not need. A witness needs them all: the sizes must agree, both
+// work-items must exist, and the assumptions must hold. Among such launches, plain and small ones are preferred.
+#include "checker/kernel/confirm_doubt.h"
+
+#include <algorithm>
+
+namespace clverify::checker {
+namespace {
+
+using ir::WorkItemQuery;
+using smt::Term;
+
+class CandidateMaker {
+ public:
+  CandidateMaker(smt::Solver& solver, const prover::Doubt& doubt, std::span<const Term> wanted)
+      : solver_(solver),
+        doubt_(doubt),
+        launch_(*doubt.subject->launch),
+        summary_(doubt.subject->summary),
+        terms_(launch_.context.terms),
+        to_second_(doubt.to_second.begin(), doubt.to_second.end()),
+        conjuncts_(doubt.conjuncts),
+        answer_(doubt.answer) {
+    smt::Substitution bindings(launch_.bindings.begin(), launch_.bindings.end());
+    for (const Term condition : wanted) conjuncts_.push_back(terms_.substitute(condition, bindings));
+    for (const summary::Fact& fact : summary_.facts) {
+      if (fact.loop != ir::kNone || (fact.position > 0 && fact.assumption == nullptr)) continue;
+      const Term condition = terms_.implies(summary_.guards.condition(fact.guard), fact.condition);
+      for (const Term instance : {condition, second(condition)}) {
+        if (std::find(conjuncts_.begin(), conjuncts_.end(), instance) == conjuncts_.end())
+          conjuncts_.push_back(instance);
+      }
+    }
+  }
+
+  std::optional<Candidate> make() {
+    if (!launch_.launch.range.is_fixed()) prefer_small_launches();
+    if (!prefer({}, smt::Effort::Full)) return std::nullopt;
+    prefer_small_numbers();
+
+    Candidate candidate{doubt_.kind, range(), answer_.model};
+    for (const auto& [symbol, replacement] : launch_.bindings) {
+      candidate.model.values[terms_.node(symbol).symbol][{}] = value_of(replacement);
+    }
+    for (const bool is_second : {false, true}) {
+      if (is_second && doubt_.to_second.empty()) break;
+      semantics::WorkItemId id;
+      for (size_t d = 0; d < 3; ++d) {
+        id.group[d] = value_of(launch_.self.group[d], is_second);
+        id.local[d] = value_of(launch_.self.local[d], is_second);
+      }
+      candidate.work_items.push_back(id);
+      const summary::Event& event = is_second ? *doubt_.events.back() : *doubt_.events.front();
+      candidate.instructions.push_back(
+          static_cast<ir::ValueId>(event.instruction - launch_.launch.kernel->instructions.data()));
+      add_wishes(is_second, candidate.wishes);
+    }
+    return candidate;
+  }
+
+ private:
+  Term second(Term term) { return terms_.substitute(term, to_second_); }
+  Term number(uint64_t value) { return terms_.constant(64, value); }
+  uint64_t value_of(Term term, bool is_second = false) {
+    return answer_.model.evaluate(terms_, is_second ? second(term) : term);
+  }
+
+  // Adds these to the question, if it can still be answered then.
+  bool prefer(std::span<const Term> preferences, smt::Effort effort = smt::Effort::Brief) {
+    std::vector<Term> conjuncts = conjuncts_;
+    conjuncts.insert(conjuncts.end(), preferences.begin(), preferences.end());
+    const auto holds = [&](Term conjunct) { return value_of(conjunct) != 0; };
+    const auto news = conjuncts.begin() + static_cast<ptrdiff_t>(answered_);
+    if (answer_.result != smt::Satisfiability::Satisfiable || !std::all_of(news, conjuncts.end(), holds)) {
+      smt::Answer answer = solver_.check(conjuncts, effort);
+      if (answer.result != smt::Satisfiability::Satisfiable) return false;
+      answer_ = std::move(answer);
+    }
+    conjuncts_ = std::move(conjuncts);
+    answered_ = conjuncts_.size();
+    return true;
+  }
+
+  void prefer_small_launches() {
+    std::array<bool, 3> is_asked{true, false, false};
+    const ir::Function& kernel = *launch_.launch.kernel;
+    for (const ir::Instruction& instruction : kernel.instructions) {
+      if (instruction.op != ir::Op::WorkItem || instruction.block == ir::kNone || instruction.flags.is_implicit)
+        continue;
+      const ir::Instruction& dimension = kernel[instruction.operands[0]];
+      if (dimension.op == ir::Op::Constant && dimension.immediate < 3) is_asked[dimension.immediate] = true;
+    }
+    for (const bool is_plain : {true, false}) {
+      for (const uint64_t most :
+           {uint64_t{2}, uint64_t{8}, uint64_t{64}, uint64_t{2048}, uint64_t{1} << 20, summary::kMaxWorkItems}) {
+        std::vector<Term> small;
+        for (size_t d = 0; d < 3; ++d) {
+          const Term size = launch_.query(WorkItemQuery::GlobalSize, d);
+          const uint64_t least = terms_.range(size).low;
+          small.push_back(terms_.ule(
+              size, number(is_plain && !is_asked[d] ? least : std::min(summary::kMaxWorkItems / least, most) * least)));
+          const Term offset = launch_.query(WorkItemQuery::GlobalOffset, d);
+          if (is_plain) small.push_back(terms_.eq(offset, number(terms_.range(offset).low)));
+        }
+        if (prefer(small)) return;
+      }
+    }
+  }
+
+  // A run takes as long as its loops, and those often run up to an argument.
+  void prefer_small_numbers() {
+    std::vector<Term> numbers;
+    for (const summary::Loop& loop : summary_.loops)
+      numbers.insert(numbers.end(), {loop.counter, second(loop.counter), loop.last, second(loop.last)});
+    const std::vector<Term> mentioned = terms_.subterms(conjuncts_);
+    std::erase_if(numbers, [&](Term term) {
+      return terms_.constant_value(term) || !std::binary_search(mentioned.begin(), mentioned.end(), term);
+    });
+    for (const uint64_t most : {1, 64, 1 << 16}) {
+      std::vector<Term> small;
+      for (const Term term : numbers) small.push_back(terms_.ule(term, number(most)));
+      if (prefer(small, most == 1 ? smt::Effort::Cheap : smt::Effort::Brief)) return;
+    }
+  }
+
+  semantics::NdRange range() {
+    semantics::NdRange range = launch_.launch.range;
+    auto dimensions = static_cast<unsigned>(value_of(launch_.query(WorkItemQuery::WorkDim, 0)));
+    for (unsigned d = 0; d < 3; ++d) {
+      range.global_size[d] = value_of(launch_.query(WorkItemQuery::GlobalSize, d));
+      range.local_size[d] = value_of(launch_.query(WorkItemQuery::EnqueuedLocalSize, d));
+      range.num_groups[d] = value_of(launch_.query(WorkItemQuery::NumGroups, d));
+      range.offset[d] = value_of(launch_.query(WorkItemQuery::GlobalOffset, d));
+    }
+    range.dimensions = dimensions;
+    range.sub_group_size = static_cast<unsigned>(launch_.grid.sub_group_size.bits);
+    return range;
+  }
+
+  // What the model has a load give, the buffer might as well hold from the start.
+  void add_wishes(bool is_second, std::vector<Wish>& wishes) {
+    const std::vector<Term> mentioned = terms_.subterms(conjuncts_);
+    for (const summary::Access& access : summary_.accesses) {
+      if (access.loaded == Term::None || access.region == summary::kLocalMemory) continue;
+      if (access.root >= launch_.launch.memory.object_count() || terms_.constant_value(access.loaded)) continue;
+      if (!std::binary_search(mentioned.begin(), mentioned.end(), is_second ? second(access.loaded) : access.loaded))
+        continue;
+      const semantics::Location location{access.root, value_of(access.address.offset, is_second)};
+      const bool is_new = std::none_of(wishes.begin(), wishes.end(), [&](const Wish& wish) {
+        return wish.location.object == location.object && wish.location.offset == location.offset;
+      });
+      if (is_new && value_of(summary_.guards.condition(access.guard), is_second) != 0) {
+        wishes.push_back({location, ir::size_of(access.type), value_of(access.loaded, is_second)});
+      }
+    }
+  }
+
+  smt::Solver& solver_;
+  const prover::Doubt& doubt_;
+  const summary::SymbolicLaunch& launch_;
+  const summary::Summary& summary_;
+  smt::Terms& terms_;
+  smt::Substitution to_second_;
+  std::vector<Term> conjuncts_;
+  smt::Answer answer_;
+  size_t answered_ = conjuncts_.size();  // how many of the conjuncts `answer_` is for
+};
+
+}  // namespace
+
+Confirmation confirm_doubt(smt::Solver& solver, const prover::Doubt& doubt, const Settings& settings,
+                           std::span<const Term> wanted) {
+  const std::optional<Candidate> candidate = CandidateMaker(solver, doubt, wanted).make();
+  if (!candidate) return {};
+  const summary::SymbolicLaunch& launch = *doubt.subject->launch;
+  return confirm(launch.context, launch.launch, *candidate, settings);
+}
+
+}  // namespace clverify::checker

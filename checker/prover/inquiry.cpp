@@ -1,0 +1,94 @@
+#include "checker/prover/inquiry.h"
+
+#include <algorithm>
+
+namespace clverify::checker::prover {
+namespace {
+
+constexpr unsigned kAttemptsPerTopic = 2;
+constexpr unsigned kDoubtsPerKind = 16;
+constexpr unsigned kSpeculationsPerKind = 3;
+
+bool is_searched(Kind kind) { return kind == Kind::Uninitialized || kind == Kind::TypeMismatch || is_warning(kind); }
+
+}  // namespace
+
+Topic topic_of(Kind kind, const summary::Event& first, const summary::Event& second) {
+  const SourceRange& a = first.instruction->range;
+  const SourceRange& b = second.instruction->range;
+  return std::min(Topic{kind, a.file, a.line, b.file, b.line}, Topic{kind, b.file, b.line, a.file, a.line});
+}
+
+Inquiry::Inquiry(smt::Solver& solver, std::shared_ptr<const summary::SummarisedLaunch> summarised, KindSet kinds,
+                 const Judge& judge, std::vector<Doubt>& confirmed)
+    : solver(solver),
+      subject(std::move(summarised)),
+      launch(*subject->launch),
+      summary(subject->summary),
+      terms(launch.context.terms),
+      kinds(kinds),
+      judge_(judge),
+      confirmed_(confirmed) {
+  for (const summary::Access& access : summary.accesses) {
+    if (access.is_trusted) trusted_.insert(access.root);
+  }
+  for (const Doubt& doubt : confirmed) {
+    attempts_[topic_of(doubt.kind, *doubt.events.front(), *doubt.events.back())] = kAttemptsPerTopic;
+    ++raised_[doubt.kind];
+    if (doubt.kind == Kind::BarrierDivergence) may_diverge = true;
+    if (doubt.kind == Kind::DataRace || doubt.kind == Kind::OutOfBounds) disturbed.insert(doubt.object);
+  }
+}
+
+smt::Answer Inquiry::ask(std::vector<smt::Term> conjuncts, smt::Effort at_most) {
+  std::erase_if(conjuncts, [&](smt::Term conjunct) { return terms.is_true(conjunct); });
+  if (std::any_of(conjuncts.begin(), conjuncts.end(), [&](smt::Term conjunct) { return terms.is_false(conjunct); })) {
+    return {smt::Satisfiability::Unsatisfiable, {}};
+  }
+  const smt::Effort wanted = std::min(effort, at_most);
+  const auto [known, is_new] = answers_.try_emplace(conjuncts);
+  auto& [spent, answer] = known->second;
+  if (is_new || (answer.result == smt::Satisfiability::Unknown && spent < wanted)) {
+    answer = solver.check(conjuncts, wanted);
+    spent = wanted;
+  }
+  return answer;
+}
+
+bool Inquiry::has_given_up(Kind kind) {
+  const bool gives_up = raised_[kind] >= (is_searched(kind) ? kSpeculationsPerKind : kDoubtsPerKind);
+  if (gives_up && !is_searched(kind)) unfinished.insert(kind);
+  return gives_up;
+}
+
+bool Inquiry::is_closed(Kind kind, const summary::Event& first, const summary::Event& second) {
+  const auto attempts = attempts_.find(topic_of(kind, first, second));
+  return has_given_up(kind) || (attempts != attempts_.end() && attempts->second >= kAttemptsPerTopic);
+}
+
+void Inquiry::examine(Doubt doubt) {
+  doubt.answer = ask(doubt.conjuncts);
+  if (doubt.answer.result != smt::Satisfiability::Unsatisfiable) raise(std::move(doubt));
+}
+
+void Inquiry::raise(Doubt doubt) {
+  doubt.is_speculative = is_searched(doubt.kind);
+  const bool is_unknown = doubt.answer.result == smt::Satisfiability::Unknown;
+  if (is_unknown && may_postpone && !doubt.is_speculative) {
+    has_postponed = true;
+    return;
+  }
+  if (is_unknown && !doubt.is_speculative)
+    effort = std::min(effort, smt::Effort::Brief);  // the proof has failed anyway
+  doubt.subject = subject;
+  if (doubt.kind == Kind::BarrierDivergence) may_diverge = true;
+  if (doubt.kind == Kind::DataRace || doubt.kind == Kind::OutOfBounds) disturbed.insert(doubt.object);
+  unsigned& attempts = attempts_[topic_of(doubt.kind, *doubt.events.front(), *doubt.events.back())];
+  const bool is_asked = kinds.contains(doubt.kind);
+  doubt.is_confirmed = is_asked && judge_ && !is_unknown && judge_(doubt);
+  attempts = doubt.is_confirmed || !judge_ || !is_asked ? kAttemptsPerTopic : attempts + 1;
+  ++raised_[doubt.kind];
+  if (is_asked) (doubt.is_confirmed ? confirmed_ : doubts).push_back(std::move(doubt));
+}
+
+}  // namespace clverify::checker::prover

@@ -1,0 +1,59 @@
+// The questions put to the solver about one summary, and the doubts that come of them.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "checker/prover/prove.h"
+
+namespace clverify::checker::prover {
+
+// A kind of fault at a source line, or a pair of lines. One confirmed doubt is enough for each.
+using Topic = std::tuple<Kind, const SourceFile*, uint32_t, const SourceFile*, uint32_t>;
+Topic topic_of(Kind kind, const summary::Event& first, const summary::Event& second);
+
+class Inquiry {
+ public:
+  // `confirmed` outlasts it, and holds the doubts that the judge has accepted.
+  Inquiry(smt::Solver& solver, std::shared_ptr<const summary::SummarisedLaunch> subject, KindSet kinds,
+          const Judge& judge, std::vector<Doubt>& confirmed);
+
+  smt::Solver& solver;
+  const std::shared_ptr<const summary::SummarisedLaunch> subject;
+  const summary::SymbolicLaunch& launch;
+  const summary::Summary& summary;
+  smt::Terms& terms;
+  const KindSet kinds;  // that were asked for
+
+  smt::Effort effort = smt::Effort::Brief;
+  bool may_postpone = true;  // a question that is too hard for `effort`
+  bool has_postponed = false;
+  std::vector<Doubt> doubts;  // unconfirmed ones
+  std::vector<Label> obstacles;
+  KindSet unfinished;                       // not every question of these kinds was asked
+  std::set<semantics::ObjectId> disturbed;  // loads from these may be stray, or meet the writes of others
+  bool may_diverge = false;
+  std::set<std::string> assumptions;
+
+  smt::Answer ask(std::vector<smt::Term> conjuncts, smt::Effort at_most = smt::Effort::Full);
+
+  // Whether nothing more is to be learnt about this topic. Ask before building a question.
+  bool is_closed(Kind kind, const summary::Event& first, const summary::Event& second);
+  bool has_given_up(Kind kind);
+
+  // Asks the doubt's question, and raises it unless that is refuted.
+  void examine(Doubt doubt);
+  void raise(Doubt doubt);
+
+  bool is_trusted(semantics::ObjectId root) const { return trusted_.contains(root); }
+
+ private:
+  const Judge& judge_;
+  std::vector<Doubt>& confirmed_;
+  std::set<semantics::ObjectId> trusted_;
+  std::map<Topic, unsigned> attempts_;
+  std::map<Kind, unsigned> raised_;
+  std::map<std::vector<smt::Term>, std::pair<smt::Effort, smt::Answer>> answers_;
+};
+
+}  // namespace clverify::checker::prover

@@ -1,0 +1,245 @@
+// The prover starts from the cheapest summary, and makes a more detailed one only while a doubt stays unconfirmed.
+//
+// A summary trusts that its loads are in bounds and free of races, and that no barrier diverges. Those are settled
+// whatever kinds were asked for. Where they fail, the kernel is summarised again without that trust.
+#include "checker/prover/prove.h"
+
+#include <algorithm>
+
+#include "checker/prover/obligations.h"
+#include "checker/prover/tickets.h"
+
+namespace clverify::checker::prover {
+namespace {
+
+using summary::Detail;
+using summary::SummarisedLaunch;
+
+constexpr Kind kProvedKinds[] = {Kind::DataRace, Kind::BarrierDivergence, Kind::OutOfBounds, Kind::DivisionByZero,
+                                 Kind::Assertion};
+
+bool has_instruction(const ir::Function& kernel, const std::function<bool(const ir::Instruction&)>& test) {
+  return std::any_of(kernel.instructions.begin(), kernel.instructions.end(), [&](const ir::Instruction& instruction) {
+    return instruction.block != ir::kNone && test(instruction);
+  });
+}
+
+bool depends_on_sub_groups(const ir::Instruction& instruction) {
+  if (instruction.op == ir::Op::WorkItem)
+    return instruction.as<ir::WorkItemQuery>() == ir::WorkItemQuery::MaxSubGroupSize;
+  return instruction.sync.participants == ir::Scope::SubGroup || instruction.sync.scope == ir::Scope::SubGroup;
+}
+
+bool is_open(const Doubt& doubt) { return !doubt.is_speculative && !doubt.is_confirmed; }
+
+class Prover {
+ public:
+  Prover(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch, const Settings& settings,
+         const Request& request)
+      : context_(context), solver_(solver), launch_(launch), kinds_(settings.kinds), request_(request) {
+    for (const Kind kind : kProvedKinds) note(kind, Status::Proved);
+    proof_.is_summarised = true;
+  }
+
+  void prove(const semantics::Grid& sizes) {
+    summary::Options options{request_.first_detail, request_.records_wraps, request_.facts, {}};
+    std::unique_ptr<Inquiry> inquiry;
+    for (;;) {
+      try {
+        inquiry = inquire(sizes, options);
+      } catch (const Unsupported& unsupported) {
+        if (inquiry != nullptr && options.untrusted.empty()) break;
+        return give_up({unsupported.place(), unsupported.what()});
+      }
+      if (proof_.contradiction) return;
+      if (std::any_of(inquiry->doubts.begin(), inquiry->doubts.end(), is_open) && may_refine(*inquiry)) {
+        options.detail = static_cast<Detail>(static_cast<int>(options.detail) + 1);
+      } else if (!withdraw_trust(*inquiry, options.untrusted)) {
+        break;
+      }
+    }
+    search(*inquiry, sizes);
+    conclude(*inquiry);
+  }
+
+  Proof finish() {
+    proof_.doubts.insert(proof_.doubts.begin(), confirmed_.begin(), confirmed_.end());
+    return std::move(proof_);
+  }
+
+ private:
+  void note(Kind kind, Status status) {
+    if (kinds_.contains(kind)) proof_.checks[kind] = std::max(proof_.checks[kind], status);
+  }
+
+  void give_up(Label obstacle) {
+    proof_.is_summarised = false;
+    for (const Kind kind : kProvedKinds) note(kind, Status::Undecided);
+    if (std::count(proof_.obstacles.begin(), proof_.obstacles.end(), obstacle) == 0)
+      proof_.obstacles.push_back(std::move(obstacle));
+  }
+
+  bool has_confirmed_error() const {
+    return std::any_of(confirmed_.begin(), confirmed_.end(),
+                       [](const Doubt& doubt) { return !is_warning(doubt.kind); });
+  }
+
+  bool may_refine(const Inquiry& inquiry) const {
+    const summary::Options& options = inquiry.subject->options;
+    return options.detail < request_.last_detail &&
+           !(has_confirmed_error() && (options.detail > Detail::Addresses || !options.untrusted.empty()));
+  }
+
+  std::unique_ptr<Inquiry> open_inquiry(const semantics::Grid& sizes, const summary::Options& options) {
+    auto subject = std::make_shared<SummarisedLaunch>(summary::summarise(context_, solver_, launch_, sizes, options));
+    bound_tickets(*subject);
+    auto inquiry = std::make_unique<Inquiry>(solver_, std::move(subject), kinds_, request_.judge, confirmed_);
+    inquiry->effort = std::min(request_.effort, smt::Effort::Brief);
+    return inquiry;
+  }
+
+  // Easy questions come first, so that a hard one does not hide a plain fault.
+  std::unique_ptr<Inquiry> inquire(const semantics::Grid& sizes, const summary::Options& options) {
+    std::unique_ptr<Inquiry> inquiry = open_inquiry(sizes, options);
+    find_contradiction(*inquiry);
+    if (proof_.contradiction) return inquiry;
+    const std::vector<Cluster> clusters = clusters_of(context_.terms, inquiry->summary);
+    const auto check_all = [&] {
+      check_divergence(*inquiry);
+      check_faults(*inquiry, clusters);
+      check_races(*inquiry, clusters);
+    };
+    inquiry->may_postpone = request_.effort == smt::Effort::Full;
+    check_all();
+    if (inquiry->has_postponed) {
+      const bool has_failed = std::any_of(inquiry->doubts.begin(), inquiry->doubts.end(), is_open);
+      if (has_failed && may_refine(*inquiry)) return inquiry;
+      inquiry->may_postpone = false;
+      if (!has_confirmed_error()) inquiry->effort = smt::Effort::Full;
+      check_all();
+    }
+    return inquiry;
+  }
+
+  void find_contradiction(Inquiry& inquiry) {
+    std::vector<smt::Term> conjuncts;
+    const ir::Instruction* last = nullptr;
+    for (const summary::Fact& fact : inquiry.summary.facts) {
+      if (fact.guard != summary::kAlways || fact.loop != ir::kNone || (fact.position > 0 && fact.assumption == nullptr))
+        continue;
+      conjuncts.push_back(fact.condition);
+      if (fact.assumption != nullptr) last = fact.assumption;
+    }
+    const auto is_requirement = [&](const ir::Instruction& instruction) {
+      if (instruction.op == ir::Op::Assume && last == nullptr) last = &instruction;
+      return instruction.op == ir::Op::Assume;
+    };
+    if (!has_instruction(*launch_.kernel, is_requirement) && request_.facts.empty()) return;
+    if (inquiry.ask(std::move(conjuncts)).result == smt::Satisfiability::Unsatisfiable) {
+      proof_.contradiction = (last != nullptr ? last->range : launch_.kernel->range).place();
+    }
+  }
+
+  // Returns whether the summary trusted something that it should not have.
+  static bool withdraw_trust(const Inquiry& inquiry, std::set<semantics::ObjectId>& untrusted) {
+    const size_t before = untrusted.size();
+    for (const summary::Access& access : inquiry.summary.accesses) {
+      const bool is_shared_write = access.writes && access.region != summary::kUnshared;
+      const bool is_cut_short =
+          inquiry.unfinished.contains(Kind::OutOfBounds) ||
+          (is_shared_write && (inquiry.may_diverge || inquiry.unfinished.contains(Kind::DataRace)));
+      const bool is_relied_on = inquiry.is_trusted(access.root) || access.is_addition();
+      if (is_relied_on && (is_cut_short || inquiry.disturbed.contains(access.root))) untrusted.insert(access.root);
+    }
+    return untrusted.size() > before;
+  }
+
+  void search(Inquiry& inquiry, const semantics::Grid& sizes) {
+    if (kinds_.contains(Kind::TypeMismatch) && search_mistyped_loads(inquiry))
+      note(Kind::TypeMismatch, Status::Searched);
+    if (!kinds_.contains(Kind::Uninitialized)) return;
+    const bool has_variables = has_instruction(
+        *launch_.kernel, [](const ir::Instruction& instruction) { return instruction.op == ir::Op::Undefined; });
+    const bool has_memory = search_unset_memory(inquiry, clusters_of(context_.terms, inquiry.summary));
+    note(Kind::Uninitialized,
+         has_variables || has_memory || inquiry.summary.ignored_contents ? Status::Searched : Status::Proved);
+    if (!has_variables) return;
+    if (inquiry.subject->options.detail > Detail::Addresses) {
+      search_unset_variables(inquiry);
+      return;
+    }
+    try {
+      const std::unique_ptr<Inquiry> of_values = open_inquiry(sizes, {Detail::Values, false, request_.facts, {}});
+      search_unset_variables(*of_values);
+      inquiry.doubts.insert(inquiry.doubts.end(), of_values->doubts.begin(), of_values->doubts.end());
+    } catch (const Unsupported&) {
+      return;  // a search promises nothing
+    }
+  }
+
+  void conclude(Inquiry& inquiry) {
+    const summary::Summary& summary = inquiry.summary;
+    for (Label& obstacle : inquiry.obstacles) give_up(std::move(obstacle));
+    const bool has_barrier =
+        std::any_of(summary.actions.begin(), summary.actions.end(), [](const summary::Action& action) {
+          return action.instruction->op == ir::Op::Barrier || action.instruction->op == ir::Op::WaitEvent;
+        });
+    if (inquiry.may_diverge && has_barrier && kinds_.contains(Kind::DataRace)) {
+      note(Kind::DataRace, Status::Undecided);
+      if (!kinds_.contains(Kind::BarrierDivergence)) {
+        proof_.obstacles.push_back({launch_.kernel->range.place(),
+                                    "a barrier may diverge, so it orders nothing; check `barrier-divergence` too"});
+      }
+    }
+    for (const Kind kind : kProvedKinds) {
+      if (!inquiry.unfinished.contains(kind) || !kinds_.contains(kind)) continue;
+      note(kind, Status::Undecided);
+      proof_.obstacles.push_back({launch_.kernel->range.place(),
+                                  "there may be more `" + std::string(name_of(kind)) + "` findings than these"});
+    }
+    proof_.subjects.push_back(inquiry.subject);
+    proof_.doubts.insert(proof_.doubts.end(), inquiry.doubts.begin(), inquiry.doubts.end());
+    for (const std::string& assumption : inquiry.assumptions) {
+      if (std::count(proof_.assumptions.begin(), proof_.assumptions.end(), assumption) == 0)
+        proof_.assumptions.push_back(assumption);
+    }
+    proof_.used_contents |= summary.used_contents;
+    proof_.met_lazy_contents |= summary.met_lazy_contents;
+  }
+
+  semantics::Context& context_;
+  smt::Solver& solver_;
+  const semantics::Launch& launch_;
+  KindSet kinds_;
+  const Request& request_;
+  Proof proof_;
+  std::vector<Doubt> confirmed_;
+};
+
+}  // namespace
+
+bool Proof::is_complete() const {
+  return obstacles.empty() && !contradiction &&
+         std::all_of(doubts.begin(), doubts.end(), [](const Doubt& doubt) { return doubt.is_speculative; });
+}
+
+Proof prove(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
+            const semantics::Grid& sizes, const Settings& settings, const Request& request) {
+  std::vector<unsigned> sub_group_sizes{32};
+  if (const auto fixed = launch.kernel->required_sub_group_size ? launch.kernel->required_sub_group_size
+                         : launch.range.sub_group_size          ? launch.range.sub_group_size
+                                                                : settings.sub_group_size) {
+    sub_group_sizes = {*fixed};
+  } else if (has_instruction(*launch.kernel, depends_on_sub_groups)) {
+    sub_group_sizes = {32, 16, 8, 64, 4, 2, 128};
+  }
+  Prover prover(context, solver, launch, settings, request);
+  for (const unsigned size : sub_group_sizes) {
+    semantics::Grid grid = sizes;
+    grid.sub_group_size = semantics::Value::of(size);
+    prover.prove(grid);
+  }
+  return prover.finish();
+}
+
+}  // namespace clverify::checker::prover

@@ -1,0 +1,138 @@
+// Open contents are a function of the offset. A buffer that the host filled is first taken to hold anything, so that
+// the proof serves other launches too. A table is known exactly if it is short or rises evenly, and otherwise by the
+// range of its values.
+#include "checker/summary/initial_contents.h"
+
+#include <algorithm>
+
+#include "checker/summary/sum.h"
+
+namespace clverify::checker::summary {
+
+using semantics::ObjectId;
+using semantics::Run;
+using smt::Term;
+
+Term InitialContents::read(ObjectId id, const Address& address, ir::Scalar type) {
+  const semantics::Object& object = summary_.memory[id];
+  const unsigned size = ir::size_of(type);
+  if (object.space == ir::Space::Local) return arbitrary(id, address, size);
+
+  const bool is_new = !sole_runs_.contains(id);
+  std::optional<Run>& sole = sole_runs_[id];
+  if (is_new) {
+    size_t stretches = 0;
+    object.contents.for_each_stretch({0, object.size.value_or(UINT64_MAX)}, [&](semantics::ByteRange, const Run* run) {
+      sole = ++stretches == 1 && run != nullptr ? std::optional(*run) : std::nullopt;
+    });
+  }
+  const bool is_unknown = sole && sole->holds == Run::Holds::Unknown;
+  const bool is_fixed =
+      object.space == ir::Space::Private || (object.global != ir::kNone && object.space == ir::Space::Constant);
+  if (!is_fixed && !(is_unknown && !object.size)) {
+    const bool is_open = is_unknown && launch_.context.unknown(sole->source).is_input;
+    if (!is_open && detail_ < Detail::Thorough && type != ir::Scalar::Pointer) {
+      summary_.ignored_contents = true;
+      return arbitrary(id, address, size);
+    }
+    summary_.used_contents = true;
+  }
+  if (is_unknown) {
+    if (!launch_.context.unknown(sole->source).is_input) summary_.met_lazy_contents = true;
+    const Term position = terms_.add(address.offset, terms_.constant(64, sole->shift));
+    return launch_.context.read_unknown(sole->source, size, position);
+  }
+  if (sole && sole->holds == Run::Holds::Pattern && !sole->pattern) {
+    return terms_.constant(size * 8, 0);
+  }
+  if (const std::optional<uint64_t> offset = terms_.constant_value(address.offset)) {
+    const Term value = load(id, *offset, size);
+    return value != Term::None ? value : arbitrary(id, address, size);
+  }
+  return read_table(id, address, type);
+}
+
+Term InitialContents::arbitrary(ObjectId id, const Address& address, unsigned size) {
+  const semantics::Object& object = summary_.memory[id];
+  const auto [symbol, is_new] = arbitrary_.try_emplace({id, size});
+  if (is_new) symbol->second = terms_.declare({object.name, size * 8});
+  std::vector<Term> arguments;
+  if (object.space == ir::Space::Local) arguments = launch_.self.group_variables;
+  arguments.push_back(address.offset);
+  return terms_.call(symbol->second, arguments);
+}
+
+// None for bytes that are unset or do not exist.
+Term InitialContents::load(ObjectId id, uint64_t offset, unsigned size) {
+  const semantics::Object& object = summary_.memory[id];
+  if (!object.holds(offset, size)) return Term::None;
+  const semantics::Value value = object.contents.load(launch_.context, offset, size).value;
+  if (launch_.context.is_unset(value)) return Term::None;
+  if (value.is_symbolic) summary_.met_lazy_contents = true;
+  return launch_.bound(value, size * 8);
+}
+
+Term InitialContents::read_table(ObjectId id, const Address& address, ir::Scalar type) {
+  const uint64_t most_entries = detail_ == Detail::Thorough ? uint64_t{1} << 22 : uint64_t{1} << 10;
+  const semantics::Object& object = summary_.memory[id];
+  const unsigned size = ir::size_of(type);
+  const std::optional<Sum> exact = Sum::exactly(terms_, address.base, true);
+  const uint64_t stride = exact && exact->stride() != 0 ? exact->stride() : address.alignment;
+  const auto first = static_cast<uint64_t>(smt::floor_mod(address.displacement, stride));
+  const uint64_t bytes = object.size.value_or(0);
+  const uint64_t count = first + size <= bytes ? (bytes - size - first) / stride + 1 : 0;
+  if (count == 0 || count > most_entries || (ir::is_float(type) && detail_ < Detail::Thorough)) {
+    return arbitrary(id, address, size);
+  }
+
+  const Column column{id, size, first, stride};
+  if (!tables_.contains(column)) tables_.emplace(column, scan(column, count));
+  const Table& table = tables_.at(column);
+  const Term index =
+      terms_.binary(ir::Op::UDiv, terms_.sub(address.offset, terms_.constant(64, first)), terms_.constant(64, stride));
+  if (table.line) {
+    const Term rise = terms_.mul(terms_.resize(index, size * 8), terms_.constant(size * 8, table.line->second));
+    return terms_.add(rise, terms_.constant(size * 8, table.line->first));
+  }
+  return table.entries.empty() ? terms_.call(table.anything, std::array{address.offset})
+                               : choose(table.entries, 0, index);
+}
+
+InitialContents::Table InitialContents::scan(const Column& column, uint64_t count) {
+  const uint64_t most_listed = detail_ == Detail::Thorough ? 256 : 16;
+  const semantics::Object& object = summary_.memory[column.object];
+  const uint64_t mask = ir::mask_of(column.size * 8);
+  smt::Range values{mask, 0};
+  Table table{.line = std::pair(0, 0)};
+  for (uint64_t i = 0; i < count; ++i) {
+    if (i % 4096 == 0) launch_.context.deadline.enforce();
+    const uint64_t offset = column.first + i * column.stride;
+    const semantics::Value value = object.contents.load(launch_.context, offset, column.size).value;
+    if (launch_.context.is_unset(value)) return {terms_.declare({object.name, column.size * 8})};
+    const smt::Range range = value.is_symbolic ? terms_.range(value.term()) : smt::Range{value.bits, value.bits};
+    values = {std::min(values.low, range.low), std::max(values.high, range.high)};
+    if (count <= most_listed) table.entries.push_back(load(column.object, offset, column.size));
+    if (value.is_symbolic) {
+      summary_.met_lazy_contents = true;
+      table.line.reset();
+      if (count > most_listed && values.high - values.low == mask) break;
+    }
+    if (!table.line) continue;
+    auto& [start, step] = *table.line;
+    if (i == 0) start = value.bits;
+    if (i == 1) step = (value.bits - start) & mask;
+    if (((start + i * step) & mask) != value.bits) table.line.reset();
+  }
+  table.anything = terms_.declare({object.name, column.size * 8, values});
+  return table;
+}
+
+Term InitialContents::choose(std::span<const Term> entries, uint64_t first, Term index) {
+  if (entries.size() == 1) return entries[0];
+  const size_t half = entries.size() / 2;
+  const Term low = choose(entries.first(half), first, index);
+  const Term high = choose(entries.subspan(half), first + half, index);
+  return terms_.select(terms_.ult(index, terms_.constant(64, first + half)), low, high);
+}
+
+}  // namespace clverify::checker::summary
