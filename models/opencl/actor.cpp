@@ -15,8 +15,7 @@ void Actor::label(std::vector<Label>& labels, std::string_view action) const {
 }
 
 std::string name_of(const semantics::Object& object) {
-  return object.name.empty() ? fmt::format("the memory from line {}", object.origin.line)
-                             : fmt::format("`{}`", object.name);
+  return object.name.find(' ') != std::string::npos ? object.name : fmt::format("`{}`", object.name);
 }
 
 }  // namespace clverify::models::opencl

@@ -26,7 +26,7 @@ struct Actor {
   void label(std::vector<Label>& labels, std::string_view action) const;
 };
 
-// "`image`", or "the memory from line 12" for an object without a name.
+// "`image`", but "the memory from line 12".
 std::string name_of(const semantics::Object& object);
 
 }  // namespace clverify::models::opencl

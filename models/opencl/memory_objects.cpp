@@ -75,7 +75,7 @@ bool read_memory_properties(Request& request) {
 semantics::Object device_storage(Request& request, uint64_t bytes, uint64_t flags) {
   const SourceRange origin = request.call.range();
   semantics::Object object{assigned_variable(origin)};
-  if (object.name.empty()) object.name = fmt::format("memory_of_line_{}", origin.line);
+  if (object.name.empty()) object.name = fmt::format("the memory from line {}", origin.line);
   object.origin = origin;
   object.space = ir::Space::Global;
   object.size = bytes;

@@ -15,7 +15,8 @@ Diagnostic Conflict::describe(const semantics::Memory& memory) const {
   for (const RangeAccess* access : {&later, &earlier}) {
     access->actor.label(diagnostic.labels, fmt::format("{} {}", verb(*access), object));
   }
-  diagnostic.notes.push_back({"overlap", fmt::format("bytes {} to {}", later.range.begin, later.range.end - 1)});
+  diagnostic.notes.push_back(
+      {"overlap", fmt::format("from byte {} to byte {}", later.range.begin, later.range.end - 1)});
   diagnostic.notes.push_back(
       {"help", later.actor.function.empty()
                    ? "wait for the command first, with a blocking call, `clWaitForEvents` or `clFinish`"

@@ -78,7 +78,7 @@ Value flush_queue(Request& request) {
 Value finish_queue(Request& request) {
   auto& queue = request.get<Queue>(0);
   wait_for(request, queue.everything);
-  queue.everything = queue.barrier = {};
+  if (request.state.running_callbacks.empty()) queue.everything = queue.barrier = {};  // all of it is retired
   return kSuccess;
 }
 

@@ -2,8 +2,10 @@
 
 #include <backtrace.h>
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <cstdint>
+#include <filesystem>
 #include <string_view>
 
 namespace clverify::device {
@@ -30,10 +32,13 @@ bool is_plumbing(uintptr_t address) {
 int visit_frame(void* data, uintptr_t address, const char* file, int line, const char* /*function*/) {
   Search& search = *static_cast<Search*>(data);
   const std::string_view path = file != nullptr ? file : "";
-  const bool is_own = path.starts_with('/') && line > 0 && path.find("/usr/include/") == std::string_view::npos &&
+  const bool is_own = line > 0 && path.find("/usr/include/") == std::string_view::npos &&
                       path.find("/include/c++/") == std::string_view::npos &&
                       path.find("/CL/") == std::string_view::npos;
-  if (is_own && !is_plumbing(address)) search.site = CallSite{file, line};
+  // The debug information of a distribution's libraries names files that are not there.
+  if (is_own && !is_plumbing(address) && access(file, R_OK) == 0) {
+    search.site = CallSite{std::filesystem::absolute(path).lexically_normal().string(), line};
+  }
   return search.site || ++search.frames == kMostFrames ? 1 : 0;
 }
 

@@ -11,7 +11,7 @@ struct CallSite {
   int line = 0;
 };
 
-// The innermost frame with debug information that is neither the layer's, the loader's nor a system header's.
+// The innermost frame with a source file that is neither the layer's, the loader's nor a system header's.
 std::optional<CallSite> find_call_site();
 
 }  // namespace clverify::device
