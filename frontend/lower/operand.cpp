@@ -220,7 +220,7 @@ ir::ValueId access_atomic(Unit& unit, const Operand& target, ir::AtomicOp op, st
 void fill_with_zeros(Unit& unit, const Operand& target) {
   ir::Builder& builder = unit.at(target.range);
   Leaves leaves;
-  const bool splits = collect_leaves(unit, *target.type, 0, leaves);
+  const bool splits = target.type->is_complete && collect_leaves(unit, *target.type, 0, leaves);
   uint64_t covered = 0;
   for (const Leaf& leaf : leaves) covered += leaf.type->size;
   // Hosts compare and hash whole structs, so there the padding is cleared too.

@@ -47,7 +47,8 @@ namespace {
 namespace wave = boost::wave;
 
 constexpr size_t kMaxMacroDepth = 256;
-constexpr size_t kMaxExpansionTokens = 4'000'000;  // made during one call, blanks and intermediate results included
+constexpr size_t kMaxHeldTokens = 1'000'000;  // in results and open arguments, blanks included
+constexpr size_t kMaxExpansions = 1'000'000;  // during one call in the source
 
 }  // namespace
 
@@ -78,7 +79,7 @@ class Macros::Engine {
     for (const Token& token : tokens) append(input, token, token.range);
     add_introduced();
     map_.get_main_pos() = WavePosition(site);
-    made_tokens_ = depth_ = 0;
+    expansions_ = 0;
     token_sequence_type output;
     try {
       auto first = input.begin();
@@ -104,11 +105,13 @@ class Macros::Engine {
     if (name.name == nullptr) return false;  // `__VA_OPT__`
     // Wave would index a variadic argument that was left out.
     if (arguments.size() < parameters.size()) arguments.push_back({{wave::T_PLACEMARKER, "", WavePosition()}});
-    return descend();
+    size_t held = 0;
+    for (const token_sequence_type& argument : arguments) held += argument.size();
+    return descend(held);
   }
   bool expanding_object_like_macro(Engine& /*context*/, const WaveToken& /*name*/, const token_sequence_type& /*body*/,
                                    const WaveToken& /*call*/) {
-    return descend();
+    return descend(0);
   }
   void expanded_macro(Engine& /*context*/, token_sequence_type& result) {
     if (result.size() == 1 && result.front().name == counter_name_) {
@@ -120,13 +123,12 @@ class Macros::Engine {
       introduce(*token.name);
     }
     add_introduced();
-    made_tokens_ += result.size() + 1;
-    if (made_tokens_ > kMaxExpansionTokens) {
-      fail(site(), fmt::format("expanding this macro makes more than the limit of {} tokens", kMaxExpansionTokens));
-    }
-    if (++expansions_ % 1024 == 0) deadline_.enforce();
+    limit_tokens(result.size());
   }
-  void rescanned_macro(Engine& /*context*/, const token_sequence_type& /*result*/) { --depth_; }
+  void rescanned_macro(Engine& /*context*/, const token_sequence_type& result) {
+    held_tokens_.pop_back();
+    limit_tokens(result.size());
+  }
   template <class... Arguments>
   void defined_macro(const Arguments&... /*arguments*/) {}
   template <class... Arguments>
@@ -139,9 +141,22 @@ class Macros::Engine {
  private:
   SourceRange site() const { return map_.get_main_pos().range; }
 
-  bool descend() {
-    if (++depth_ > kMaxMacroDepth) fail(site(), fmt::format("macros nest deeper than the limit of {}", kMaxMacroDepth));
+  // Returns false, which tells Wave to go ahead.
+  bool descend(size_t argument_tokens) {
+    if (held_tokens_.size() > kMaxMacroDepth)
+      fail(site(), fmt::format("macros nest deeper than the limit of {}", kMaxMacroDepth));
+    if (++expansions_ > kMaxExpansions)
+      fail(site(), fmt::format("this macro calls others more than the limit of {} times", kMaxExpansions));
+    if (expansions_ % 1024 == 0) deadline_.enforce();
+    limit_tokens(argument_tokens);
+    held_tokens_.push_back(held_tokens_.back() + argument_tokens);
     return false;
+  }
+
+  void limit_tokens(size_t more) const {
+    if (held_tokens_.back() + more > kMaxHeldTokens) {
+      fail(site(), fmt::format("expanding this macro takes more than the limit of {} tokens", kMaxHeldTokens));
+    }
   }
 
   void append(token_sequence_type& list, const Token& token, SourceRange range) {
@@ -255,8 +270,7 @@ class Macros::Engine {
   const Name* counter_name_ = names_.intern(kCounterValue);
   size_t counter_ = 0;
   std::vector<const Name*> introduced_;
-  size_t depth_ = 0;
-  size_t made_tokens_ = 0;
+  std::vector<size_t> held_tokens_ = {0};  // the running total, for each open call
   size_t expansions_ = 0;
 };
 

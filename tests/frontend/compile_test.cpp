@@ -122,7 +122,7 @@ TEST(Frontend, SaysWhereAndWhyItRefuses) {
 }
 
 TEST(Frontend, RefusesWhatIsPastItsLimits) {
-  std::string doubling = "#define M0 x\n";
+  std::string doubling = "#define M0 " + repeated("x ", 5000) + "\n";
   std::string chain = "#define M0 1\n";
   std::string types = "typedef struct { int a; } T0;\n";
   for (int i = 1; i < 2000; ++i) {
