@@ -20,9 +20,9 @@ foreach(suite IN LISTS suites)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
 
-# tests/cli/test_NAME.py runs the program as users do.
+# tests/cli/test_NAME.py runs the program as users do. Debian installs Selenium for its own Python.
 file(GLOB scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS scripts)
-  add_test(NAME cli/${script} COMMAND Python3::Interpreter -B ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  add_test(NAME cli/${script} COMMAND /usr/bin/python3 -B ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli/${script} PROPERTIES ENVIRONMENT CLVERIFY=${PROJECT_BINARY_DIR}/clverify)
 endforeach()
