@@ -7,6 +7,7 @@
 #include "checker/kernel/conclusions.h"
 #include "checker/kernel/confirm_doubt.h"
 #include "checker/kernel/footprints.h"
+#include "checker/preconditions/inference.h"
 
 namespace clverify::checker {
 namespace {
@@ -38,7 +39,7 @@ class LaunchCheck {
       if (settings_.engine == Engine::Explorer) {
         conclude({.obstacles = {{launch_.kernel->range.place(), "the explorer alone needs a fixed launch"}}});
       } else {
-        prove({.judge = [this](const prover::Doubt& doubt) { return judge(doubt); }});
+        prove_and_infer();
       }
       if (settings_.engine != Engine::Prover && result_.outcome.verdict() == Verdict::Inconclusive &&
           !has_error(found_))
@@ -70,9 +71,36 @@ class LaunchCheck {
   }
 
  private:
+  // Where only arguments are open, the proof usually needs no precondition, so that is tried first.
+  void prove_and_infer() {
+    const prover::Judge judge_doubt = [this](const prover::Doubt& doubt) { return judge(doubt); };
+    const prover::Judge confirms = [this](const prover::Doubt& doubt) {
+      const std::vector<Finding> findings = run(doubt).findings;
+      return std::any_of(findings.begin(), findings.end(),
+                         [&](const Finding& finding) { return shows(finding, doubt); });
+    };
+    preconditions::Inference inference(context_, solver_, launch_, sizes_, settings_, confirms);
+    const bool starts_plainly = !settings_.infers || !inference.leaves_shape_open();
+    if (starts_plainly && ((prove({.judge = judge_doubt}).is_complete() && !has_error(found_)) || !settings_.infers))
+      return;
+
+    Outcome without_preconditions = std::exchange(result_.outcome, {});
+    Outcome findings_without = std::exchange(found_, {});
+    inference.strengthen();
+    facts_ = inference.facts();
+    if (starts_plainly && facts_.empty()) {
+      result_.outcome = std::move(without_preconditions);
+      found_ = std::move(findings_without);
+      return;
+    }
+    const prover::Proof proof = prove({.facts = facts_, .judge = judge_doubt});
+    if (proof.is_complete() && !has_error(found_)) conclude(inference.weaken(proof));
+    facts_ = inference.facts();
+    result_.outcome.preconditions = inference.preconditions();
+  }
+
   prover::Proof prove(const prover::Request& request) {
-    prover::Proof proof =
-        prover::prove(context_, solver_, launch_, summary::open_grid(context_, launch_), settings_, request);
+    prover::Proof proof = prover::prove(context_, solver_, launch_, sizes_, settings_, request);
     if (proof.contradiction)
       throw InputError(*proof.contradiction, "the kernel's assumptions contradict each other or the launch");
     conclude(proof);
@@ -86,6 +114,14 @@ class LaunchCheck {
     if (wants_footprints_) result_.footprints = footprints_of(solver_, launch_, proof);
   }
 
+  Confirmation run(const prover::Doubt& doubt) {
+    try {
+      return confirm_doubt(solver_, doubt, settings_);
+    } catch (const Unsupported&) {
+      return {};  // the prover names the construct
+    }
+  }
+
   bool judge(const prover::Doubt& doubt) {
     const auto is_shown = [&] {
       return std::any_of(found_.findings.begin(), found_.findings.end(),
@@ -93,12 +129,7 @@ class LaunchCheck {
     };
     if (is_shown()) return true;
     if (doubt.is_speculative && has_error(found_)) return false;
-    Confirmation confirmation;
-    try {
-      confirmation = confirm_doubt(solver_, doubt, settings_);
-    } catch (const Unsupported&) {
-      return false;  // the prover names the construct
-    }
+    Confirmation confirmation = run(doubt);
     result_.needs_lazy_contents |= confirmation.needs_lazy_contents;
     has_lazy_search_ |= confirmation.needs_lazy_contents && doubt.kind == Kind::TypeMismatch;
     for (Finding& finding : confirmation.findings) {
@@ -112,8 +143,10 @@ class LaunchCheck {
   void explore_all() {
     constexpr int64_t kFuel = 100'000'000;
     if (!launch_.range.is_fixed()) return;
+    semantics::Launch launch = launch_;
+    launch.facts.insert(launch.facts.end(), facts_.begin(), facts_.end());
     Exploration exploration =
-        explore(context_, launch_, settings_, settings_.engine == Engine::Explorer ? INT64_MAX / 2 : kFuel);
+        explore(context_, launch, settings_, settings_.engine == Engine::Explorer ? INT64_MAX / 2 : kFuel);
     Outcome& outcome = result_.outcome;
     result_.needs_lazy_contents |= exploration.needs_lazy_contents;
     if (exploration.is_complete) {
@@ -148,6 +181,8 @@ class LaunchCheck {
   const Settings& settings_;
   bool wants_footprints_;
   smt::Solver solver_;
+  semantics::Grid sizes_ = summary::open_grid(context_, launch_);
+  std::vector<smt::Term> facts_;  // that were inferred
   LaunchResult result_;
   Outcome found_;  // only findings
   bool has_lazy_search_ = false;

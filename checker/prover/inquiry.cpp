@@ -56,7 +56,8 @@ smt::Answer Inquiry::ask(std::vector<smt::Term> conjuncts, smt::Effort at_most) 
 }
 
 bool Inquiry::has_given_up(Kind kind) {
-  const bool gives_up = raised_[kind] >= (is_searched(kind) ? kSpeculationsPerKind : kDoubtsPerKind);
+  const bool has_failed = stops_at_doubt && !doubts.empty() && !doubts.back().is_speculative;
+  const bool gives_up = has_failed || raised_[kind] >= (is_searched(kind) ? kSpeculationsPerKind : kDoubtsPerKind);
   if (gives_up && !is_searched(kind)) unfinished.insert(kind);
   return gives_up;
 }

@@ -28,6 +28,7 @@ class Inquiry {
   smt::Effort effort = smt::Effort::Brief;
   bool may_postpone = true;  // a question that is too hard for `effort`
   bool has_postponed = false;
+  bool stops_at_doubt = false;
   std::vector<Doubt> doubts;  // unconfirmed ones
   std::vector<Label> obstacles;
   KindSet unfinished;                       // not every question of these kinds was asked

@@ -52,6 +52,9 @@ class Prover {
         return give_up({unsupported.place(), unsupported.what()});
       }
       if (proof_.contradiction) return;
+      if (request_.trial != Trial::No && std::any_of(inquiry->doubts.begin(), inquiry->doubts.end(), is_open)) {
+        return conclude(*inquiry);
+      }
       if (std::any_of(inquiry->doubts.begin(), inquiry->doubts.end(), is_open) && may_refine(*inquiry)) {
         options.detail = static_cast<Detail>(static_cast<int>(options.detail) + 1);
       } else if (!withdraw_trust(*inquiry, options.untrusted)) {
@@ -60,6 +63,10 @@ class Prover {
     }
     search(*inquiry, sizes);
     conclude(*inquiry);
+  }
+
+  bool has_failed_trial() const {
+    return request_.trial != Trial::No && (!proof_.is_complete() || has_confirmed_error());
   }
 
   Proof finish() {
@@ -94,6 +101,7 @@ class Prover {
     auto subject = std::make_shared<SummarisedLaunch>(summary::summarise(context_, solver_, launch_, sizes, options));
     bound_tickets(*subject);
     auto inquiry = std::make_unique<Inquiry>(solver_, std::move(subject), kinds_, request_.judge, confirmed_);
+    inquiry->stops_at_doubt = request_.trial == Trial::FirstDoubt;
     inquiry->effort = std::min(request_.effort, smt::Effort::Brief);
     return inquiry;
   }
@@ -238,6 +246,7 @@ Proof prove(semantics::Context& context, smt::Solver& solver, const semantics::L
     semantics::Grid grid = sizes;
     grid.sub_group_size = semantics::Value::of(size);
     prover.prove(grid);
+    if (prover.has_failed_trial()) break;
   }
   return prover.finish();
 }

@@ -29,6 +29,9 @@ struct Doubt {
 // Tries to show that the fault is real.
 using Judge = std::function<bool(const Doubt&)>;
 
+// A proof that is only a trial ends with the first summary that leaves a doubt open, or even with that doubt.
+enum class Trial : uint8_t { No, AllDoubts, FirstDoubt };
+
 struct Request {
   std::vector<smt::Term> facts;  // on inputs and the grid's sizes, as if they were `__requires` lines
   summary::Detail first_detail = summary::Detail::Addresses;
@@ -36,6 +39,7 @@ struct Request {
   smt::Effort effort = smt::Effort::Full;
   bool records_wraps = false;
   Judge judge;  // optional
+  Trial trial = Trial::No;
 };
 
 struct Proof {

@@ -1,0 +1,241 @@
+// Preconditions that follow from how a kernel lays out its data.
+//
+// An index is one-to-one if each stride is at least the stride below it times that digit's extent. For `y * width + x`
+// that reads `width >= get_global_size(0)`, and for `group * 256 + lid` it reads `get_local_size(0) <= 256`. Such a
+// condition is proposed only if it bounds an argument from below or a local size from above: any other would cap the
+// work that a launch does.
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "checker/preconditions/digits.h"
+#include "checker/preconditions/proposals.h"
+#include "smt/bounds.h"
+
+namespace clverify::checker::preconditions {
+namespace {
+
+using ir::WorkItemQuery;
+using smt::Term;
+
+constexpr int64_t kSmallestTile = 4;
+
+using Tiles = std::array<std::set<int64_t>, 3>;  // the constants that each local size might be meant to equal
+
+bool has_argument(const Vocabulary& vocabulary, const std::vector<Expression>& factors) {
+  return std::any_of(factors.begin(), factors.end(),
+                     [&](const Expression& factor) { return !vocabulary.arguments_in(factor.term).empty(); });
+}
+
+void cancel_common_factors(Monomial& a, Monomial& b) {
+  const int64_t common = std::gcd(a.scale, b.scale);
+  a.scale /= common;
+  b.scale /= common;
+  std::erase_if(a.factors, [&](const Expression& factor) {
+    const auto same =
+        std::find_if(b.factors.begin(), b.factors.end(), [&](const Expression& x) { return x.term == factor.term; });
+    if (same == b.factors.end()) return false;
+    b.factors.erase(same);
+    return true;
+  });
+}
+
+// From the lowest stride up. Unrelated strides are taken to grow with the dimension, then as they are declared.
+std::vector<Digit> varying_digits(const Vocabulary& vocabulary, const DigitReader& reader, Term offset) {
+  std::vector<Digit> digits = reader.digits_of(offset);
+  std::erase_if(digits, [](const Digit& digit) { return digit.index == Term::None; });
+  std::map<std::vector<Term>, int> dimensions;
+  const auto factors_of = [](const Digit& digit) {
+    std::vector<Term> factors;
+    for (const Expression& factor : digit.stride.factors) factors.push_back(factor.term);
+    return factors;
+  };
+  for (const Digit& digit : digits) {
+    int& dimension = dimensions.try_emplace(factors_of(digit), -1).first->second;
+    dimension = std::max(dimension, vocabulary.dimension_of_ids(digit.index));
+  }
+  const auto rank = [&](const Digit& digit) {
+    return std::tuple(digit.stride.factors.size(), dimensions[factors_of(digit)], factors_of(digit),
+                      digit.stride.scale);
+  };
+  std::stable_sort(digits.begin(), digits.end(), [&](const Digit& a, const Digit& b) { return rank(a) < rank(b); });
+  return digits;
+}
+
+class Layout {
+ public:
+  explicit Layout(const Evidence& evidence) : vocabulary_(evidence.vocabulary), terms_(vocabulary_.terms) {
+    for (const prover::Doubt* doubt : evidence.doubts) {
+      const DigitReader reader(vocabulary_, doubt->conjuncts);
+      for (const summary::Access* access : evidence.accesses_of(*doubt)) {
+        read_access(reader, *access, evidence.summary.memory[access->object], doubt->kind);
+      }
+      for (const Term index : evidence.indices_of(*doubt)) note_names(index);
+    }
+  }
+
+  std::vector<Proposal> pitches;
+  Tiles tiles;
+  std::set<size_t> local_dimensions;     // whose local id or size the doubts depend on
+  std::map<Term, Expression> arguments;  // on which they depend
+  int dimensions = 1;
+
+ private:
+  void note_names(Term index) {
+    dimensions = std::max(dimensions, vocabulary_.dimension_of_ids(index) + 1);
+    for (const Term part : terms_.subterms({&index, 1})) {
+      if (terms_.node(part).kind != smt::NodeKind::Symbol) continue;
+      std::optional<Expression> name = vocabulary_.express(part);
+      if (name && !vocabulary_.arguments_in(name->term).empty()) arguments.try_emplace(name->term, *name);
+      if (!name) name = vocabulary_.extent_of_id(part);
+      if (const auto d = name ? vocabulary_.dimension_of(*name, WorkItemQuery::LocalSize) : std::nullopt) {
+        if (!terms_.constant_value(name->term)) local_dimensions.insert(*d);
+      }
+    }
+  }
+
+  void read_access(const DigitReader& reader, const summary::Access& access, const semantics::Object& object,
+                   Kind kind) {
+    const std::vector<Digit> digits = varying_digits(vocabulary_, reader, access.address.offset);
+    Digit below{{static_cast<int64_t>(terms_.constant_value(access.size).value_or(1))}, Term::None, number(terms_, 1)};
+    for (const Digit& digit : digits) {
+      if (kind == Kind::DataRace) clear(digit, below);
+      below = digit;
+    }
+    if (!object.size || object.type == nullptr) return;
+    // A local id must fit the array's dimension that it walks along, perhaps with a halo.
+    for (const ir::Type* type = object.type; type->kind == ir::TypeKind::Array; type = type->element) {
+      for (const Digit& digit : digits) {
+        const std::optional<size_t> d = local_dimension(digit);
+        const auto room = static_cast<int64_t>(type->size) / digit.stride.scale;
+        if (!d || !digit.stride.factors.empty() || digit.stride.scale < static_cast<int64_t>(type->element->size))
+          continue;
+        add_tile(*d, room);
+        add_tile(*d, static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(room))));
+      }
+    }
+  }
+
+  std::optional<size_t> local_dimension(const Digit& digit) const {
+    const std::optional<Expression> extent = vocabulary_.extent_of_id(digit.index);
+    return extent ? vocabulary_.dimension_of(*extent, WorkItemQuery::LocalSize) : std::nullopt;
+  }
+
+  void add_tile(size_t dimension, int64_t size) {
+    if (size >= kSmallestTile && size <= static_cast<int64_t>(semantics::kMaxGroupSize)) tiles[dimension].insert(size);
+  }
+
+  // Proposes that the stride of `digit` clears all of `below`.
+  void clear(const Digit& digit, const Digit& below) {
+    if (!below.extent) return;
+    Monomial stride = digit.stride;
+    Monomial reach = below.stride.times(terms_, *below.extent);
+    cancel_common_factors(stride, reach);
+    if (const std::optional<size_t> d = local_dimension(below);
+        d && stride.factors.empty() && reach.factors.size() == 1) {
+      return add_tile(*d, stride.scale / reach.scale);
+    }
+    // `row * height + column`, with row < height and column < width, has the wrong pitch.
+    const bool is_own_extent =
+        digit.extent && stride.factors.size() == 1 && digit.extent->term == stride.factors[0].term;
+    if (!has_argument(vocabulary_, stride.factors) || (is_own_extent && has_argument(vocabulary_, reach.factors)))
+      return;
+    pitches.push_back({Topic::Pitch,
+                       {combine(terms_, wide_product(terms_, stride.scale, stride.factors), Operator::AtLeast,
+                                wide_product(terms_, reach.scale, reach.factors))}});
+  }
+
+  const Vocabulary& vocabulary_;
+  smt::Terms& terms_;
+};
+
+Expression is_power_of_two(smt::Terms& terms, const Expression& value) {
+  const Expression lesser = combine(terms, value, Operator::Minus, number(terms, 1));
+  return combine(terms, combine(terms, value, Operator::BitAnd, lesser), Operator::Equals, number(terms, 0));
+}
+
+// An author who writes `if (id < n)` expects any n.
+std::set<Term> arguments_that_may_be_anything(const Evidence& evidence) {
+  const Vocabulary& vocabulary = evidence.vocabulary;
+  std::set<Term> found;
+  for (const summary::Access& access : evidence.summary.accesses) {
+    for (const Term condition : evidence.summary.guards.conjuncts(access.guard)) {
+      const smt::Node& node = vocabulary.terms.node(condition);
+      if (node.kind != smt::NodeKind::Operation || !smt::is_ordering(node.operation.op)) continue;
+      const std::vector<Term> parts = vocabulary.terms.subterms(node.operands);
+      const auto is_used = [&](const summary::Loop& loop) {
+        return std::binary_search(parts.begin(), parts.end(), loop.counter);
+      };
+      if (vocabulary.dimension_of_ids(condition) < 0 ||
+          std::any_of(evidence.summary.loops.begin(), evidence.summary.loops.end(), is_used))
+        continue;
+      for (const Term side : node.operands) {
+        const std::optional<Expression> bound = vocabulary.express(side);
+        for (const Expression& argument : bound ? vocabulary.arguments_in(bound->term) : std::vector<Expression>())
+          found.insert(argument.term);
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<Proposal> propose_layout(const Evidence& evidence) {
+  const Vocabulary& vocabulary = evidence.vocabulary;
+  smt::Terms& terms = vocabulary.terms;
+  const Layout layout(evidence);
+  std::vector<Proposal> proposals = layout.pitches;
+  for (const prover::Doubt* doubt : evidence.doubts) {
+    const std::optional<Term> divisor = evidence.divisor_of(*doubt);
+    if (const std::optional<Expression> size = divisor ? vocabulary.express(*divisor) : std::nullopt) {
+      proposals.push_back({Topic::Divisor, {combine(terms, *size, Operator::Above, number(terms, 0))}});
+    }
+  }
+  for (const size_t d : layout.local_dimensions) {
+    const Expression local_size = vocabulary.size(WorkItemQuery::LocalSize, d);
+    Proposal fits{Topic::LocalSize};
+    for (auto tile = layout.tiles[d].rbegin(); tile != layout.tiles[d].rend(); ++tile) {
+      fits.levels.push_back(combine(terms, local_size, Operator::AtMost, number(terms, *tile)));
+    }
+    if (!fits.levels.empty()) proposals.push_back(std::move(fits));
+    proposals.push_back({Topic::LocalSize, {is_power_of_two(terms, local_size)}});
+  }
+  return proposals;
+}
+
+std::vector<Proposal> propose_ties(const Evidence& evidence) {
+  const Vocabulary& vocabulary = evidence.vocabulary;
+  smt::Terms& terms = vocabulary.terms;
+  const Layout layout(evidence);
+  std::vector<Proposal> ties;
+  const auto tie = [&](Topic topic, const Expression& a, Operator op, const Expression& b) {
+    ties.push_back({topic, {combine(terms, a, op, b)}});
+  };
+  const auto local_size = [&](size_t d) { return vocabulary.size(WorkItemQuery::LocalSize, d); };
+  if (layout.local_dimensions.contains(0) && layout.local_dimensions.contains(1)) {
+    tie(Topic::LocalSize, local_size(0), Operator::Equals, local_size(1));
+  }
+  for (const size_t d : layout.local_dimensions) {
+    for (auto tile = layout.tiles[d].rbegin(); tile != layout.tiles[d].rend(); ++tile) {
+      tie(Topic::LocalSize, local_size(d), Operator::Equals, number(terms, *tile));
+    }
+  }
+  const std::set<Term> free = arguments_that_may_be_anything(evidence);
+  for (const auto& [term, argument] : layout.arguments) {
+    if (free.contains(term)) continue;
+    for (int d = 0; d < layout.dimensions; ++d) {
+      const Expression global_size = vocabulary.size(WorkItemQuery::GlobalSize, d);
+      tie(Topic::SizeArgument, argument, Operator::AtLeast, local_size(d));
+      tie(Topic::SizeArgument, argument, Operator::AtLeast, global_size);
+      tie(Topic::SizeArgument, combine(terms, argument, Operator::Modulo, local_size(d)), Operator::Equals,
+          number(terms, 0));
+      tie(Topic::SizeArgument, argument, Operator::Equals, global_size);
+      tie(Topic::SizeArgument, argument, Operator::Equals, local_size(d));
+    }
+    ties.push_back({Topic::SizeArgument, {is_power_of_two(terms, argument)}});
+  }
+  return ties;
+}
+
+}  // namespace clverify::checker::preconditions

@@ -1,0 +1,128 @@
+// Bounds on sizes and arguments that keep index arithmetic from overflowing.
+//
+// A digit is at most its stride times its extent, which is a monomial. Each monomial of a sum or product that may wrap
+// must fit the type in which that is computed. How much room the other summands need is left to the prover, which is
+// offered a few margins.
+#include <algorithm>
+#include <set>
+
+#include "checker/preconditions/digits.h"
+#include "checker/preconditions/proposals.h"
+#include "smt/bounds.h"
+
+namespace clverify::checker::preconditions {
+namespace {
+
+using ir::Op;
+using smt::Term;
+
+constexpr size_t kMaxIndexSubterms = 600;
+constexpr int64_t kMargins[] = {1, 2, 16};
+constexpr int64_t kLeastNaturalLimit = 1000;  // a kernel that overflows sooner means to
+constexpr int64_t kLargest24BitValue = (1 << 23) - 1;
+
+// Integer arithmetic down to the loads and floats, whose insides are other indices or none.
+std::vector<Term> arithmetic_under(const smt::Terms& terms, std::vector<Term> pending) {
+  std::set<Term> found;
+  while (!pending.empty() && found.size() < kMaxIndexSubterms) {
+    const Term next = pending.back();
+    pending.pop_back();
+    const smt::Node& node = terms.node(next);
+    if (!found.insert(next).second || smt::is_unknown_function(node)) continue;
+    for (const Term operand : node.operands) {
+      const smt::Node& inner = terms.node(operand);
+      const bool tests_a_flag = inner.kind == smt::NodeKind::Operation && inner.operation.op == Op::Eq;
+      if (!tests_a_flag) pending.push_back(operand);
+    }
+  }
+  return {found.begin(), found.end()};
+}
+
+class Limits {
+ public:
+  explicit Limits(const Vocabulary& vocabulary) : vocabulary_(vocabulary), terms_(vocabulary.terms) {}
+
+  void observe(const DigitReader& reader, Term term) {
+    const smt::Node& node = terms_.node(term);
+    if (node.kind == smt::NodeKind::Symbol) return fit(reader, term, 32, INT32_MAX);
+    if (node.kind != smt::NodeKind::Operation || node.width < 16) return;
+    const Op op = node.operation.op;
+    if (op == Op::Math) {
+      for (const Term operand : node.operands) fit(reader, operand, 32, kLargest24BitValue);
+    } else if (op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Trunc) {
+      fit(reader, term, node.width, node.width == 16 ? INT16_MAX : INT32_MAX);
+    }
+  }
+
+  std::vector<Proposal> proposals() const {
+    std::vector<Proposal> all;
+    for (const auto& [term, argument] : arguments_) {
+      Proposal positive{Topic::Positive};
+      if (argument.is_signed)
+        positive.levels.push_back(combine(terms_, argument, Operator::AtLeast, number(terms_, 0)));
+      positive.levels.push_back(combine(terms_, argument, Operator::Above, number(terms_, 0)));
+      all.push_back(std::move(positive));
+    }
+    for (const auto& [key, bound] : bounds_) {
+      Proposal fits{Topic::NoOverflow};
+      for (const int64_t margin : kMargins) {
+        if (bound.most / margin < kLeastNaturalLimit) break;
+        const Expression level = combine(terms_, bound.product, Operator::AtMost, limit(terms_, bound.most / margin));
+        if (!terms_.constant_value(level.term)) fits.levels.push_back(level);
+      }
+      if (!fits.levels.empty()) all.push_back(std::move(fits));
+    }
+    return all;
+  }
+
+ private:
+  struct Bound {
+    Expression product;
+    int64_t most = 0;
+  };
+
+  void fit(const DigitReader& reader, Term term, unsigned width, int64_t most) {
+    for (const Digit& digit : reader.digits_of(term)) {
+      const Monomial largest = digit.extent ? digit.stride.times(terms_, *digit.extent) : digit.stride;
+      std::span<const Expression> factors = largest.factors;
+      for (const Expression& factor : factors) {
+        for (const Expression& argument : vocabulary_.arguments_in(factor.term))
+          arguments_.try_emplace(argument.term, argument);
+        require({&factor, 1}, INT32_MAX);
+      }
+      // 64 bits hold the product of two numbers that each fit in 32, so a bound on a longer product needs one on its
+      // start.
+      for (size_t count = 2; count < factors.size(); ++count) require(factors.first(count), INT32_MAX);
+      if (width < 64 && !factors.empty()) require(factors, most / largest.scale);
+    }
+  }
+
+  void require(std::span<const Expression> factors, int64_t most) {
+    if (most < kLeastNaturalLimit) return;
+    const Expression product = wide_product(terms_, 1, factors);
+    Bound& bound = bounds_.try_emplace({factors.size(), product.text}, Bound{product, most}).first->second;
+    bound.most = std::min(bound.most, most);
+  }
+
+  const Vocabulary& vocabulary_;
+  smt::Terms& terms_;
+  std::map<Term, Expression> arguments_;
+  std::map<std::pair<size_t, std::string>, Bound> bounds_;  // shorter products first
+};
+
+}  // namespace
+
+std::vector<Proposal> propose_ranges(const Evidence& evidence) {
+  smt::Terms& terms = evidence.vocabulary.terms;
+  Limits limits(evidence.vocabulary);
+  std::set<Term> seen;
+  for (const prover::Doubt* doubt : evidence.doubts) {
+    const DigitReader reader(evidence.vocabulary, doubt->conjuncts);
+    for (const Term term : arithmetic_under(terms, evidence.indices_of(*doubt))) {
+      if (seen.insert(term).second) limits.observe(reader, term);
+    }
+  }
+  return limits.proposals();
+}
+
+}  // namespace clverify::checker::preconditions
