@@ -73,6 +73,12 @@ bool Shadow::has_records_of(Agent agent) const {
   return epoch != epochs_->end() && std::get<Agent>(epoch->first) == agent;
 }
 
+size_t Shadow::size() const {
+  size_t entries = epochs_->size() / 4;
+  for (const auto& [object, pages] : objects_) entries += pages->size();
+  return entries;
+}
+
 uint64_t Shadow::fingerprint(const HappensBefore& order) const {
   const auto known_records = [&](const Clock& clock) {
     uint64_t sum = 0;

@@ -51,6 +51,7 @@ class Shadow {
 
   void forget_object(semantics::ObjectId object);
   bool has_records_of(Agent agent) const;
+  size_t size() const;  // of its tables, in entries
 
   // The same for two states whose clocks know the same records, whatever the times are.
   uint64_t fingerprint(const HappensBefore& order) const;

@@ -28,6 +28,10 @@ ConcreteRun::ConcreteRun(semantics::Context& context, const ConcreteLaunch& conc
       concrete_(concrete),
       goal_(std::move(goal)) {
   machine.fuel = fuel;
+  for (const semantics::WorkItemId& work_item : goal_.work_items) {
+    machine.watched.push_back(
+        agent_of(machine.spawner.index_of(work_item.group), machine.spawner.member_of(work_item)));
+  }
 }
 
 bool ConcreteRun::collect(const World& world) {
@@ -53,7 +57,13 @@ bool ConcreteRun::collect(const World& world) {
 Schedule::End ConcreteRun::run_together(const std::function<void(World&)>& start, unsigned burst) {
   Schedule schedule(machine, machine.first_world(), burst, [this](const World& world) { return collect(world); });
   start(schedule.world);
-  return schedule.run();
+  const Schedule::End end = schedule.run();
+  const auto& groups = schedule.world.processes.groups;
+  const bool any_waits = std::any_of(groups.begin(), groups.end(), [](const CopyOnWrite<semantics::Group>& group) {
+    return std::any_of(group->members.begin(), group->members.end(),
+                       [](const auto& member) { return member->state == semantics::Member::State::Waiting; });
+  });
+  return end == Schedule::End::Blocked && !any_waits ? Schedule::End::Finished : end;
 }
 
 void ConcreteRun::run_whole_launch(bool is_reversed) {
@@ -73,12 +83,18 @@ void ConcreteRun::search_schedules(SearchOptions options) {
 }
 
 std::vector<Finding> ConcreteRun::take_findings() {
-  // What is read too early is also unset, but that is the race's doing.
-  const bool has_race = std::any_of(findings_.begin(), findings_.end(),
-                                    [](const Finding& finding) { return finding.diagnostic.kind == Kind::DataRace; });
+  std::set<std::string> raced;
+  for (const Finding& finding : findings_) {
+    if (finding.diagnostic.kind == Kind::DataRace) raced.insert(finding.witness.actors.front().object);
+  }
   std::erase_if(findings_, [&](const Finding& finding) {
-    const Kind kind = finding.diagnostic.kind;
-    return has_race && (kind == Kind::BenignRace || (kind == Kind::Uninitialized && goal_.kind != kind));
+    const Diagnostic& diagnostic = finding.diagnostic;
+    if (diagnostic.kind == Kind::BenignRace) return raced.contains(finding.witness.actors.front().object);
+    // What is read too early is also unset, but that is the race's doing.
+    return diagnostic.kind == Kind::Uninitialized &&
+           std::any_of(raced.begin(), raced.end(), [&](const std::string& name) {
+             return diagnostic.message.find('`' + name + '`') != std::string::npos;
+           });
   });
   for (Finding& finding : findings_) attach_launch(context_, concrete_, machine, finding);
   return std::exchange(findings_, {});

@@ -12,6 +12,7 @@ namespace clverify::checker {
 struct Goal {
   Kind kind = Kind::DataRace;
   std::vector<uint32_t> lines;
+  std::vector<semantics::WorkItemId> work_items;  // that are expected to take part
 };
 
 class ConcreteRun {

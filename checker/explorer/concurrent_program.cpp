@@ -15,6 +15,7 @@ namespace {
 constexpr int64_t kFuelForProgram = 4'000'000'000;
 constexpr int64_t kFuelAfterError = 50'000;
 constexpr size_t kMaxElementsShown = 16;
+constexpr uint32_t kMaxProcessesWatched = 16;
 constexpr std::array kProgramKinds{Kind::DataRace,      Kind::BarrierDivergence, Kind::Deadlock, Kind::OutOfBounds,
                                    Kind::Uninitialized, Kind::DivisionByZero,    Kind::Assertion};
 
@@ -122,6 +123,8 @@ class ProgramChecker {
   bool run_concretely(const semantics::Launch& concrete, Kind suspected, int64_t fuel) {
     ProgramMachine machine(context_, concrete, rules(true));
     machine.fuel = fuel;
+    for (uint32_t process = 0; process < kMaxProcessesWatched; ++process)
+      machine.watched.push_back(agent_of(0, process));
     std::vector<Finding> seen;
     const SearchResult result = search(machine, options([&](const World& world) {
                                          for (Finding& finding : std::exchange(machine.findings, {})) {

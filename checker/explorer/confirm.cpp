@@ -17,7 +17,11 @@ constexpr uint64_t kGroupsRunByDefault = 4;
 class Confirmer {
  public:
   Confirmer(semantics::Context& context, const Plan& plan, const Candidate& candidate, const Settings& settings)
-      : context_(context), plan_(plan), candidate_(candidate), settings_(settings), goal_{candidate.kind} {
+      : context_(context),
+        plan_(plan),
+        candidate_(candidate),
+        settings_(settings),
+        goal_{candidate.kind, {}, candidate.work_items} {
     for (const ir::ValueId id : candidate.instructions) {
       if (id < plan.kernel.instructions.size()) goal_.lines.push_back(plan.kernel[id].range.place().line);
     }

@@ -133,6 +133,7 @@ class LaunchExplorer {
     if (!model) return false;
     Goal goal{finding.diagnostic.kind};
     for (const Label& label : finding.diagnostic.labels) goal.lines.push_back(label.place.line);
+    for (const Actor& actor : finding.witness.actors) goal.work_items.push_back(actor.work_item);
     const int64_t fuel = 2 * (fuel_ - machine.fuel) + kLeastFuelForRerun;
     int64_t spent = 0;
     for (const Filler filler : kFillers) {

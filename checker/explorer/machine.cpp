@@ -13,7 +13,9 @@ namespace {
 // Processes take turns, so that a fault which two of them meet early is found even if they run for ever.
 constexpr int64_t kFuelForTurn = 20'000;
 constexpr int64_t kFuelForStop = 8;
-constexpr int64_t kFuelForFork = 1000;
+constexpr int64_t kFuelForTerm = 100;
+constexpr int64_t kFuelForFork = 2000;
+constexpr size_t kMaxAccessesWatched = 10'000;
 
 }  // namespace
 
@@ -97,8 +99,10 @@ void Machine::run_member() {
     }
     if (fuel <= end_of_turn && member().atomic_depth == 0) return;
     int64_t turn = kFuelForTurn;
+    const size_t earlier_terms = context_.terms.size();
     const semantics::Stop stop = interpreter_.run(memory(), member().process, turn);
     fuel -= kFuelForTurn - turn + kFuelForStop + std::exchange(race_check_.work, 0);
+    fuel -= kFuelForTerm * static_cast<int64_t>(context_.terms.size() - earlier_terms);
     // Findings are confirmed with the path that led to them, so they are handed over before it forks.
     collect_faults();
     if (stop.reason == NeedsValue) {
@@ -134,10 +138,19 @@ bool Machine::is_out_of_patience(World& world, uint32_t slot) {
   return ++world.idle_passes > 16 * (world.processes.groups[slot]->members.size() + 4);
 }
 
+int64_t Machine::cost_of_copy(const World& world) {
+  size_t members = 0;
+  for (const CopyOnWrite<semantics::Group>& group : world.processes.groups)
+    members = std::max(members, group->members.size());
+  const size_t tables = world.processes.memory.object_count() + world.processes.groups.size() +
+                        world.path.facts().size() + world.path.guesses().size();
+  return static_cast<int64_t>(4 * tables + 16 * (members + world.trail->size() + world.races.shadow.size()));
+}
+
 void Machine::fork(size_t alternatives, const std::function<void(World&, size_t)>& take) {
   for (size_t alternative = alternatives - 1; alternative > 0; --alternative) {
     take(forks_->emplace_back(*world_), alternative);
-    fuel -= kFuelForFork + static_cast<int64_t>(world_->processes.memory.object_count());
+    fuel -= kFuelForFork + cost_of_copy(*world_);
   }
   take(*world_, 0);
 }
@@ -197,7 +210,13 @@ void Machine::assume(semantics::Value condition) {
 }
 
 void Machine::check_race(const semantics::Access& access) {
-  if (rules.checks_safety) race_check_.on_access(access);
+  if (!rules.checks_safety) return;
+  race_check_.on_access(access);
+  if (variables_.size() < kMaxAccessesWatched &&
+      std::find(watched.begin(), watched.end(), race_check_.agent) != watched.end()) {
+    variables_[{race_check_.agent, &access.instruction, access.location.offset}] =
+        describe_actor(module_, access.process).variables;
+  }
 }
 
 void Machine::on_race(const Race& race, const semantics::Access& access) {
@@ -220,7 +239,10 @@ void Machine::on_race(const Race& race, const semantics::Access& access) {
   }
   Actor later = describe_actor(module_, access.process, dimensions_);
   if (is_copy(race.later.agent)) later = actor_of(race.later);
-  report(describe_race(seen, access, actor_of(race.earlier), std::move(later), module_.language));
+  Actor earlier = actor_of(race.earlier);
+  const auto kept = variables_.find({race.earlier.agent, race.earlier.instruction, race.location.offset});
+  if (kept != variables_.end()) earlier.variables = kept->second;
+  report(describe_race(seen, access, std::move(earlier), std::move(later), module_.language));
 }
 
 void Machine::collect_faults() {

@@ -84,6 +84,7 @@ class Machine : public semantics::Observer {
   Status advance(World& world, std::vector<World>& forks);
 
   static std::vector<semantics::ProcessId> paused(const World& world, uint32_t first_slot = 0);
+  static int64_t cost_of_copy(const World& world);  // in fuel, with what the copy will unshare
   void begin_step(World& world, semantics::ProcessId id);
 
   // Equal for settled worlds with the same future, clocks aside.
@@ -109,6 +110,7 @@ class Machine : public semantics::Observer {
   const Rules rules;
   int64_t fuel = 0;
   Oracle oracle;
+  std::vector<Agent> watched;  // whose variables are kept at each access, in case a later one races with it
   std::vector<Finding> findings;
   std::vector<smt::Term> wanted;  // what would make the latest findings show
   std::optional<Label> obstacle;  // the first reason why the run is no proof
@@ -173,6 +175,7 @@ class Machine : public semantics::Observer {
   std::vector<World>* forks_ = nullptr;
   std::optional<Status> interruption_;
   bool is_deciding_on_lazy_contents_ = false;
+  std::map<std::tuple<Agent, const ir::Instruction*, uint64_t>, std::vector<NamedValue>> variables_;  // by offset
   uint64_t steps_ = 0;
   std::unordered_set<uint64_t> after_guesses_;
   std::map<const ir::Function*, Liveness> liveness_;

@@ -56,6 +56,7 @@ smt::Answer Oracle::check(const Path& path, std::span<const smt::Term> more, int
 
 const Oracle::Values& Oracle::values_of(const Path& path, smt::Term term, int64_t& fuel) {
   const std::pair key(path.fingerprint(), term);
+  fuel -= 100 + static_cast<int64_t>(path.facts().size() / 4);
   if (const auto known = cache_.find(key); known != cache_.end()) return known->second;
   return cache_[key] = terms_.width(term) == 1 ? outcomes_of(path, term, fuel) : enumerate(path, term, fuel);
 }

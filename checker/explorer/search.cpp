@@ -202,15 +202,12 @@ class Search {
     }
     machine_.fuel -= 10 * static_cast<int64_t>(movers.size());
     const size_t earlier = pending_.size();
+    const int64_t cost = kFuelForTransition + Machine::cost_of_copy(world);
     size_t branches = 0;
     for (auto move = moves.begin(); move != moves.end() && goes_on(); ++move) {
       World next = world;
       const size_t known_nodes = graph_.nodes.size();
-      const semantics::Processes& processes = world.processes;
-      machine_.fuel -=
-          kFuelForTransition +
-          4 * static_cast<int64_t>(processes.memory.object_count() + processes.groups.size() + world.trail->size() +
-                                   4 * processes.groups[move->edge.mover.slot]->members.size());
+      machine_.fuel -= cost;
       machine_.begin_step(next, move->edge.mover);
       follow(std::move(next), *move);
       branches += graph_.nodes.size() > known_nodes ? 1 : 0;
