@@ -121,7 +121,7 @@ class Record(Case):
         write = next(index for index, line in enumerate(lines) if "clEnqueueWriteBuffer" in line)
         for words, text in [("version 2", "clverify trace 2\n" + "".join(lines[1:])),
                             ("middle of a line", "".join(lines)[:-5]),
-                            ("is missing", "".join(lines[:write] + lines[write + 2:])),
+                            ("is missing", "".join(lines[:write] + lines[write + 3:])),
                             ("lacks the data", "".join(line for line in lines if not line.startswith("data "))),
                             ("nested too deeply", lines[0] + "[" * 100000 + "\n"),
                             ("neither a source file", "hello\n")]:
