@@ -8,6 +8,7 @@
 #include "checker/kernel/confirm_doubt.h"
 #include "checker/kernel/footprints.h"
 #include "checker/preconditions/inference.h"
+#include "checker/protocols/prove_progress.h"
 
 namespace clverify::checker {
 namespace {
@@ -170,7 +171,8 @@ class LaunchCheck {
     if (!settings_.kinds.contains(Kind::Deadlock) && !settings_.kinds.contains(Kind::ProgressAssumption)) return;
     if (may_wait(*launch_.kernel)) {
       result_.used_contents = true;
-      result_.outcome.merge(check_progress(context_, launch_, settings_));
+      std::optional<Outcome> proved = protocols::prove_progress(context_, solver_, launch_, settings_);
+      result_.outcome.merge(proved ? std::move(*proved) : check_progress(context_, launch_, settings_));
     } else if (settings_.kinds.contains(Kind::Deadlock)) {
       result_.outcome.checks[Kind::Deadlock] = Status::Proved;
     }

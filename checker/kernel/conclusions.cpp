@@ -85,7 +85,7 @@ Outcome outcome_of(const semantics::Context& context, const semantics::Launch& l
     if (doubt.is_speculative || doubt.is_confirmed) continue;
     outcome.merge({.checks = {{doubt.kind, Status::Undecided}}, .obstacles = {obstacle_for(context.terms, doubt)}});
   }
-  outcome.merge({.obstacles = proof.obstacles});
+  outcome.merge({.preconditions = proof.preconditions, .obstacles = proof.obstacles});
   if (proof.subjects.empty()) return outcome;
 
   const summary::Summary& summary = proof.subjects.front()->summary;

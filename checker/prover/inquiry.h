@@ -35,6 +35,9 @@ class Inquiry {
   std::set<semantics::ObjectId> disturbed;  // loads from these may be stray, or meet the writes of others
   bool may_diverge = false;
   std::set<std::string> assumptions;
+  bool infers = false;  // that flags and counters start at zero
+  std::vector<Precondition> preconditions;
+  bool used_contents = false;  // beyond what the summary did
 
   smt::Answer ask(std::vector<smt::Term> conjuncts, smt::Effort at_most = smt::Effort::Full);
 

@@ -36,7 +36,12 @@ class Prover {
  public:
   Prover(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch, const Settings& settings,
          const Request& request)
-      : context_(context), solver_(solver), launch_(launch), kinds_(settings.kinds), request_(request) {
+      : context_(context),
+        solver_(solver),
+        launch_(launch),
+        kinds_(settings.kinds),
+        infers_(settings.infers),
+        request_(request) {
     for (const Kind kind : kProvedKinds) note(kind, Status::Proved);
     proof_.is_summarised = true;
   }
@@ -99,10 +104,11 @@ class Prover {
 
   std::unique_ptr<Inquiry> open_inquiry(const semantics::Grid& sizes, const summary::Options& options) {
     auto subject = std::make_shared<SummarisedLaunch>(summary::summarise(context_, solver_, launch_, sizes, options));
-    bound_tickets(*subject);
+    bound_tickets(solver_, *subject);
     auto inquiry = std::make_unique<Inquiry>(solver_, std::move(subject), kinds_, request_.judge, confirmed_);
     inquiry->stops_at_doubt = request_.trial == Trial::FirstDoubt;
     inquiry->effort = std::min(request_.effort, smt::Effort::Brief);
+    inquiry->infers = infers_;
     return inquiry;
   }
 
@@ -211,7 +217,8 @@ class Prover {
       if (std::count(proof_.assumptions.begin(), proof_.assumptions.end(), assumption) == 0)
         proof_.assumptions.push_back(assumption);
     }
-    proof_.used_contents |= summary.used_contents;
+    proof_.preconditions.insert(proof_.preconditions.end(), inquiry.preconditions.begin(), inquiry.preconditions.end());
+    proof_.used_contents |= summary.used_contents || inquiry.used_contents;
     proof_.met_lazy_contents |= summary.met_lazy_contents;
   }
 
@@ -219,6 +226,7 @@ class Prover {
   smt::Solver& solver_;
   const semantics::Launch& launch_;
   KindSet kinds_;
+  bool infers_;
   const Request& request_;
   Proof proof_;
   std::vector<Doubt> confirmed_;

@@ -49,7 +49,8 @@ struct Proof {
   std::vector<Label> obstacles;        // why some of those are undecided
   std::optional<Place> contradiction;  // the facts and assumptions cannot all hold, so nothing was checked
   std::vector<std::string> assumptions;
-  bool is_summarised = false;  // the subjects have all that the kernel does
+  bool is_summarised = false;               // the subjects have all that the kernel does
+  std::vector<Precondition> preconditions;  // that flags and counters start at zero
   bool used_contents = false;
   bool met_lazy_contents = false;
 

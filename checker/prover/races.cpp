@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "checker/protocols/hand_overs.h"
 #include "checker/prover/obligations.h"
 #include "checker/prover/ordering.h"
 #include "checker/prover/tickets.h"
@@ -23,7 +24,7 @@ class RaceCheck {
         summary_(inquiry.summary),
         terms_(inquiry.terms),
         ordering_(inquiry),
-        tickets_(*inquiry.subject) {
+        tickets_(inquiry.solver, *inquiry.subject) {
     for (const Relation relation : {Relation::SameGroup, Relation::OtherGroup, Relation::Any}) {
       pairs_.emplace_back(inquiry.launch, summary_, relation);
     }
@@ -188,11 +189,21 @@ class RaceCheck {
     return doubt.answer.result != Satisfiability::Unsatisfiable;
   }
 
+  bool is_handed_over(const Access& a, const Access& b, Pair& pair, std::span<const Term> conflict) {
+    if (!hand_overs_) hand_overs_.emplace(inquiry_.solver, *inquiry_.subject, inquiry_.infers);
+    if (!hand_overs_->order(a, b, pair, conflict)) return false;
+    inquiry_.disturbed.insert(a.root);
+    inquiry_.preconditions = hand_overs_->first_values().preconditions;
+    inquiry_.used_contents |= hand_overs_->first_values().used_contents();
+    return true;
+  }
+
   void raise(Doubt doubt, const Access& a, const Access& b, Pair& pair) {
     // A stray access is dropped, so it races with nothing.
     if (!narrow(doubt, std::array{is_in_bounds(terms_, summary_, a, a.size),
                                   pair.second(is_in_bounds(terms_, summary_, b, b.size))}))
       return;
+    if (is_handed_over(a, b, pair, doubt.conjuncts)) return;
     const auto is_store = [](const Access& access) {
       return access.writes && !access.is_atomic() && access.stored != Term::None;
     };
@@ -218,7 +229,8 @@ class RaceCheck {
   smt::Terms& terms_;
   Ordering ordering_;
   Tickets tickets_;
-  std::vector<Pair> pairs_;  // by Relation
+  std::optional<protocols::HandOvers> hand_overs_;  // made when first needed
+  std::vector<Pair> pairs_;                         // by Relation
   bool tries_addresses_first_ = false;
   bool has_finer_order_ =
       std::any_of(summary_.actions.begin(), summary_.actions.end(), [](const summary::Action& action) {

@@ -13,7 +13,8 @@ namespace clverify::checker::prover {
 using smt::Term;
 using summary::Access;
 
-Tickets::Tickets(const summary::SummarisedLaunch& subject) : subject_(subject), terms_(subject.launch->context.terms) {
+Tickets::Tickets(smt::Solver& solver, const summary::SummarisedLaunch& subject)
+    : solver_(solver), subject_(subject), terms_(subject.launch->context.terms) {
   constexpr size_t kMaxTickets = 64;
   for (const Access& access : subject.summary.accesses) {
     if (!access.is_addition() || tickets_.size() == kMaxTickets) continue;
@@ -29,6 +30,7 @@ std::optional<Tickets::Ticket> Tickets::ticket_for(const Access& access) const {
   };
   Ticket ticket{&access, gain_of(access).high > 0};
   smt::Integer each = 0;
+  ticket.is_leaders = access.region == summary::kGlobalMemory;
   for (const Access& other : subject_.summary.accesses) {
     if (other.root != access.root || !other.writes) continue;
     const bool are_fixed = terms_.constant_value(other.address.offset) && terms_.constant_value(access.address.offset);
@@ -44,6 +46,7 @@ std::optional<Tickets::Ticket> Tickets::ticket_for(const Access& access) const {
     }
     const smt::Interval gain = ticket.rises ? gain_of(other) : -gain_of(other);
     if (gain.low < 0) return std::nullopt;
+    if (gain.high > 0) ticket.is_leaders = ticket.is_leaders && is_by_leaders(other);
     smt::Integer most = gain.high;
     for (const summary::LoopId id : subject_.summary.loops_around(other.loop)) {
       const summary::Loop& loop = subject_.summary.loops[id];
@@ -55,10 +58,11 @@ std::optional<Tickets::Ticket> Tickets::ticket_for(const Access& access) const {
   if (!ticket.resets.empty() && subject_.options.untrusted.contains(access.root)) return std::nullopt;
 
   Term items = terms_.constant(64, 1);
-  const bool is_local = access.region == summary::kLocalMemory;
+  const ir::WorkItemQuery takers = access.region == summary::kLocalMemory ? ir::WorkItemQuery::EnqueuedLocalSize
+                                   : ticket.is_leaders                    ? ir::WorkItemQuery::NumGroups
+                                                                          : ir::WorkItemQuery::GlobalSize;
   for (size_t d = 0; d < 3; ++d) {
-    items = terms_.mul(
-        items, launch.query(is_local ? ir::WorkItemQuery::EnqueuedLocalSize : ir::WorkItemQuery::GlobalSize, d));
+    items = terms_.mul(items, launch.query(takers, d));
   }
   const uint64_t most_items = terms_.constant_value(items) ? terms_.range(items).high
                                                            : std::min(terms_.range(items).high, summary::kMaxWorkItems);
@@ -70,6 +74,35 @@ std::optional<Tickets::Ticket> Tickets::ticket_for(const Access& access) const {
   return ticket;
 }
 
+bool Tickets::is_by_leaders(const Access& access) const {
+  return solver_.proves(subject_.summary.guards.conjuncts(access.guard), subject_.launch->is_leader(),
+                        smt::Effort::Cheap);
+}
+
+bool Tickets::never_repeats(const Access& access) const {
+  return std::any_of(tickets_.begin(), tickets_.end(), [&](const Ticket& ticket) {
+    return ticket.access == &access && terms_.range(ticket.amount).low > 0 && resets_come_first(ticket, access) &&
+           terms_.range(ticket.total).high <= ir::mask_of(ir::width_of(access.type));
+  });
+}
+
+void Tickets::keep_leaders_apart(const Ticket& ticket, Pair& pair, std::vector<Term>& conjuncts) const {
+  const Access& access = *ticket.access;
+  const summary::SymbolicLaunch& launch = *subject_.launch;
+  const Term takes = launch.of_leader(subject_.summary.guards.condition(access.guard));
+  const Term offset = launch.of_leader(access.address.offset);
+  const Term own = launch.of_leader(access.loaded);
+  const Term other = pair.second(own);
+  const Term amount = launch.of_leader(ticket.amount);
+  const Term both_take = terms_.both(terms_.both(takes, pair.second(takes)), terms_.eq(offset, pair.second(offset)));
+  const Term gap = ticket.rises ? terms_.sub(other, own) : terms_.sub(own, other);
+  const Term apart = terms_.both(
+      terms_.ule(amount, gap), terms_.ule(pair.second(amount), terms_.sub(terms_.constant(terms_.width(gap), 0), gap)));
+  conjuncts.push_back(
+      terms_.implies(terms_.both(both_take, terms_.negate(pair.share_group())),
+                     terms_.constant_value(amount) == 1U ? terms_.negate(terms_.eq(own, other)) : apart));
+}
+
 bool Tickets::resets_come_first(const Ticket& ticket, const summary::Event& event) const {
   const auto outermost = [&](summary::LoopId loop) { return subject_.summary.loops_around(loop).front(); };
   return std::all_of(ticket.resets.begin(), ticket.resets.end(), [&](const Access* reset) {
@@ -79,9 +112,9 @@ bool Tickets::resets_come_first(const Ticket& ticket, const summary::Event& even
   });
 }
 
-void bound_tickets(summary::SummarisedLaunch& subject) {
+void bound_tickets(smt::Solver& solver, summary::SummarisedLaunch& subject) {
   smt::Terms& terms = subject.launch->context.terms;
-  const Tickets tickets(subject);
+  const Tickets tickets(solver, subject);
   for (const Tickets::Ticket& ticket : tickets.tickets_) {
     const Access& access = *ticket.access;
     if (access.reset_to == Term::None) continue;
@@ -90,6 +123,10 @@ void bound_tickets(summary::SummarisedLaunch& subject) {
     const Term is_bounded =
         terms.ule(terms.resize(moved, 64), terms.sub(ticket.total, terms.resize(ticket.amount, 64)));
     subject.summary.facts.push_back({is_bounded, access.loaded, access.guard, access.loop, access.position});
+    if (!ticket.is_leaders || access.loop != ir::kNone) continue;
+    const Term if_taken = terms.implies(subject.summary.guards.condition(access.guard), is_bounded);
+    subject.summary.facts.push_back({subject.launch->of_leader(if_taken), subject.launch->of_leader(access.loaded),
+                                     summary::kAlways, ir::kNone, access.position});
   }
 }
 
@@ -102,6 +139,10 @@ bool Tickets::keep_apart(const summary::Event& a, const summary::Event& b, Pair&
   const size_t before = conjuncts.size();
   for (const Ticket& first : tickets_) {
     const Access& x = *first.access;
+    if (first.is_leaders && x.loop == ir::kNone && is_mentioned(subject_.launch->of_leader(x.loaded)) &&
+        never_repeats(x)) {
+      keep_leaders_apart(first, pair, conjuncts);
+    }
     for (const Ticket& second : tickets_) {
       const Access& y = *second.access;
       if (x.root != y.root || x.type != y.type || !is_mentioned(x.loaded) || !is_mentioned(pair.second(y.loaded)))

@@ -7,11 +7,14 @@
 namespace clverify::checker::prover {
 
 // Adds the facts that bound each ticket by the value that its counter started from.
-void bound_tickets(summary::SummarisedLaunch& subject);
+void bound_tickets(smt::Solver& solver, summary::SummarisedLaunch& subject);
 
 class Tickets {
  public:
-  explicit Tickets(const summary::SummarisedLaunch& subject);
+  Tickets(smt::Solver& solver, const summary::SummarisedLaunch& subject);
+
+  // Whether this addition never returns one value twice in a launch.
+  bool never_repeats(const summary::Access& access) const;
 
   // Appends, for the tickets that a question about `a` and `b` mentions, that those of the two work-items differ.
   // Returns whether there were any.
@@ -19,7 +22,7 @@ class Tickets {
                   std::vector<smt::Term>& conjuncts) const;
 
  private:
-  friend void bound_tickets(summary::SummarisedLaunch& subject);
+  friend void bound_tickets(smt::Solver& solver, summary::SummarisedLaunch& subject);
 
   struct Ticket {
     const summary::Access* access = nullptr;
@@ -27,11 +30,15 @@ class Tickets {
     smt::Term amount = smt::Term::None;  // its magnitude
     smt::Term total = smt::Term::None;   // an I64: at most this is added to the counter in the whole launch
     std::vector<const summary::Access*> resets;
+    bool is_leaders = false;  // only leaders add to the counter, and may tell their groups what they got
   };
 
   std::optional<Ticket> ticket_for(const summary::Access& access) const;
+  bool is_by_leaders(const summary::Access& access) const;
+  void keep_leaders_apart(const Ticket& ticket, Pair& pair, std::vector<smt::Term>& conjuncts) const;
   bool resets_come_first(const Ticket& ticket, const summary::Event& event) const;
 
+  smt::Solver& solver_;
   const summary::SummarisedLaunch& subject_;
   smt::Terms& terms_;
   std::vector<Ticket> tickets_;

@@ -217,6 +217,19 @@ const ir::Type* SymbolicLaunch::parameter_type(semantics::ObjectId object) const
   return nullptr;
 }
 
+Term SymbolicLaunch::is_leader() const {
+  smt::Terms& terms = context.terms;
+  Term all = terms.truth(true);
+  for (const Term id : self.local) all = terms.both(all, terms.eq(id, terms.constant(64, 0)));
+  return all;
+}
+
+Term SymbolicLaunch::of_leader(Term term) const {
+  const Term zero = context.terms.constant(64, 0);
+  smt::Substitution ids = to_work_item(self.group, {zero, zero, zero});
+  return context.terms.substitute(term, ids);
+}
+
 Term SymbolicLaunch::exists() const {
   smt::Terms& terms = context.terms;
   Term all = terms.truth(true);

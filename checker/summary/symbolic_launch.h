@@ -49,6 +49,10 @@ class SymbolicLaunch {
   // The type of the parameter that points to the object, if there is one.
   const ir::Type* parameter_type(semantics::ObjectId object) const;
 
+  // The leader of a group has local id 0.
+  smt::Term is_leader() const;
+  smt::Term of_leader(smt::Term term) const;  // said of the leader of the group of `self`
+
   smt::Term exists() const;  // `self` is a work-item of the launch
   smt::Term other_is_distinct() const;
   smt::Term other_is_in_another_group() const;

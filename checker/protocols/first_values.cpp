@@ -1,0 +1,115 @@
+// A `__requires` line holds for every work-item, so `flags[get_group_id(0)] == 0` is also taken at the group, and at
+// the work-item, whose id is the index in question.
+#include "checker/protocols/first_values.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checker/summary/sum.h"
+#include "checker/summary/writer.h"
+
+namespace clverify::checker::protocols {
+
+using smt::Term;
+
+Term FirstValues::read(const Access& access, Term offset) {
+  return contents_.read(access.root, summary::address_at(terms_, offset), access.type);
+}
+
+bool FirstValues::follows(const Access& access, Term claim, Term supposed) const {
+  const summary::SymbolicLaunch& launch = history_.launch;
+  Term required = supposed;
+  for (const summary::Fact& fact : history_.summary.facts) {
+    const bool is_unconditional =
+        fact.guard == summary::kAlways && fact.loop == ir::kNone && fact.position <= access.position;
+    const bool is_requirement =
+        fact.assumption != nullptr && fact.assumption->as<ir::Assumption>() == ir::Assumption::Requires;
+    if (is_unconditional && is_requirement) required = terms_.both(required, fact.condition);
+  }
+  const semantics::Object& object = history_.summary.memory[access.root];
+  const uint64_t element =
+      object.type != nullptr && object.is_buffer ? std::max<uint64_t>(object.type->size, 1) : ir::size_of(access.type);
+  const Term index = terms_.binary(ir::Op::UDiv, access.address.offset, terms_.constant(64, element));
+  const Term local_size = launch.query(ir::WorkItemQuery::EnqueuedLocalSize, 0);
+  const Term zero = terms_.constant(64, 0);
+  Term known = required;
+  for (const bool is_group : {true, false}) {
+    const Term group = is_group ? index : terms_.binary(ir::Op::UDiv, index, local_size);
+    const Term local = is_group ? zero : terms_.binary(ir::Op::URem, index, local_size);
+    const Term exists =
+        terms_.ult(index, launch.query(is_group ? ir::WorkItemQuery::NumGroups : ir::WorkItemQuery::GlobalSize, 0));
+    smt::Substitution ids = launch.to_work_item({group, zero, zero}, {local, zero, zero});
+    known = terms_.both(known, terms_.implies(exists, terms_.substitute(required, ids)));
+  }
+  // A stray atomic touches no word at all.
+  if (object.size) known = terms_.both(known, terms_.ult(access.address.offset, terms_.constant(64, *object.size)));
+  return history_.holds_at(access, terms_.implies(known, claim));
+}
+
+bool FirstValues::is_initialised_to(const Word& word, const Access& access, Term value) const {
+  Term is_set = terms_.truth(false);
+  for (const Access* store : word.initialisers) {
+    if (store->stored != value || store->instruction->op != ir::Op::Store ||
+        !summary::is_aligned(store->address, ir::size_of(access.type)))
+      return false;
+    if (store->loop != ir::kNone) continue;
+    summary::Writer writer = summary::guess_writer(history_.launch, {}, history_.summary.guards.conjuncts(store->guard),
+                                                   store->address.offset, access.address.offset);
+    const Term stores = terms_.substitute(history_.summary.guards.condition(store->guard), writer.substitution);
+    const Term hits = terms_.eq(terms_.substitute(store->address.offset, writer.substitution), access.address.offset);
+    is_set = terms_.either(is_set, terms_.both(writer.is_valid, terms_.both(stores, hits)));
+  }
+  return history_.holds_at(access, is_set);
+}
+
+std::vector<FirstValues::Requirement> FirstValues::requirements_for(const Access& access) const {
+  const semantics::Object& object = history_.summary.memory[access.root];
+  const uint64_t size = ir::size_of(access.type);
+  if (const std::optional<uint64_t> offset = terms_.constant_value(access.address.offset)) {
+    return {{object.describe(*offset, size), access.address.offset}};
+  }
+  if (!object.is_buffer || object.type == nullptr || object.type->size != size) return {};
+  const Term item = history_.launch.query(ir::WorkItemQuery::GlobalId, 0);
+  const auto element = [&](const std::string& index, Term term) {
+    return Requirement{fmt::format("{}[{}]", object.name, index), terms_.mul(term, terms_.constant(64, size))};
+  };
+  std::vector<Requirement> requirements{element("get_group_id(0)", history_.launch.self.group[0]),
+                                        element("get_global_id(0)", item)};
+  if (object.size && *object.size >= size) {
+    const uint64_t count = *object.size / size;
+    requirements = {element(fmt::format("get_global_id(0) % {}", count),
+                            terms_.binary(ir::Op::URem, item, terms_.constant(64, count)))};
+  }
+  return requirements;
+}
+
+bool FirstValues::starts_at(const Word& word, const Access& access, Term value) {
+  if (!word.initialisers.empty()) return is_initialised_to(word, access, value);
+  if (access.region != summary::kGlobalMemory) return false;
+  const Term first = read(access, access.address.offset);
+  const Term claim = terms_.eq(first, value);
+  if (follows(access, claim, terms_.truth(true))) return true;
+
+  // Nothing is inferred against what the user said, or about contents that are known.
+  const smt::Node& node = terms_.node(first);
+  const bool is_open = node.kind == smt::NodeKind::Symbol && terms_.info(node.symbol).is_input;
+  if (!infers_ || !is_open || follows(access, terms_.negate(claim), terms_.truth(true))) return false;
+  for (const Requirement& requirement : requirements_for(access)) {
+    if (!follows(access, claim, terms_.eq(read(access, requirement.offset), value))) continue;
+    const int64_t number = ir::to_signed(terms_.constant_value(value).value_or(0), terms_.width(value));
+    Precondition precondition{fmt::format("{} == {}", requirement.expression, number),
+                              fmt::format("`{}` starts free", history_.summary.memory[access.root].name)};
+    if (std::count(preconditions.begin(), preconditions.end(), precondition) == 0)
+      preconditions.push_back(std::move(precondition));
+    return true;
+  }
+  return false;
+}
+
+bool FirstValues::start_equal(const Access& a, const Access& b) {
+  return a.region == summary::kGlobalMemory && b.region == summary::kGlobalMemory &&
+         follows(a, terms_.eq(read(a, a.address.offset), read(b, b.address.offset)), terms_.truth(true));
+}
+
+}  // namespace clverify::checker::protocols

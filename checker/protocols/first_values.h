@@ -1,0 +1,45 @@
+// What a word holds before the first atomic touches it.
+#pragma once
+
+#include "checker/protocols/words.h"
+#include "checker/summary/initial_contents.h"
+
+namespace clverify::checker::protocols {
+
+class FirstValues {
+ public:
+  FirstValues(const History& history, bool infers)
+      : history_(history),
+        terms_(history.terms),
+        infers_(infers),
+        reading_(terms_, history.summary.memory),
+        contents_(history.launch, reading_, summary::Detail::Thorough) {}
+
+  // Whether the word that `access` touches starts at `value`, perhaps under a precondition that is then added.
+  bool starts_at(const Word& word, const Access& access, smt::Term value);
+  bool start_equal(const Access& a, const Access& b);
+
+  bool used_contents() const { return reading_.used_contents; }
+
+  std::vector<Precondition> preconditions;
+
+ private:
+  // The word that each work-item would speak for in a `__requires` line.
+  struct Requirement {
+    std::string expression;
+    smt::Term offset = smt::Term::None;
+  };
+
+  bool is_initialised_to(const Word& word, const Access& access, smt::Term value) const;
+  bool follows(const Access& access, smt::Term claim, smt::Term supposed) const;
+  std::vector<Requirement> requirements_for(const Access& access) const;
+  smt::Term read(const Access& access, smt::Term offset);
+
+  const History& history_;
+  smt::Terms& terms_;
+  bool infers_;
+  summary::Summary reading_;  // only notes which contents were used
+  summary::InitialContents contents_;
+};
+
+}  // namespace clverify::checker::protocols

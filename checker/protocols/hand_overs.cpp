@@ -1,0 +1,187 @@
+// Three rules. In each, fences, orders and scopes must cover the two accesses.
+//
+// Lock: both work-items hold the same word, so one of them released it before the other took it.
+// Flag: the later one saw a word change that only the earlier one writes, after its access.
+// Counter: the later one saw a count that everybody must have added to, and the earlier one adds after its access.
+//
+// Between two barriers the leader of a group can stand for any of its work-items.
+#include "checker/protocols/hand_overs.h"
+
+#include <algorithm>
+
+namespace clverify::checker::protocols {
+
+using smt::Term;
+
+namespace {
+
+// The rules take for granted that a word's own accesses are ordered by barriers alone.
+bool touches(const Word& word, const Access& access) {
+  return word.has(access) || std::count(word.initialisers.begin(), word.initialisers.end(), &access) != 0;
+}
+
+}  // namespace
+
+std::vector<HandOvers::Side> HandOvers::sides_for(const Access& access, prover::Pair* as_second, bool needs_first,
+                                                  bool needs_last) const {
+  std::vector<Side> sides{{access, {&access, &access}, as_second}};
+  if (const std::optional<Span> span = history_.leaders_span(access, needs_first, needs_last))
+    sides.push_back({access, *span, as_second});
+  return sides;
+}
+
+Term HandOvers::said_of(const Side& side, Term term) const {
+  term = history_.of(side.span, term);
+  return side.as_second != nullptr ? side.as_second->second(term) : term;
+}
+
+// The same, with all that was known of the term when the span began.
+Term HandOvers::learnt_of(const Side& side, Term term, Argument& argument) const {
+  history_.add_known(side.span, *side.span.first, term, side.as_second, argument.known);
+  return said_of(side, term);
+}
+
+bool HandOvers::convinces(const Argument& argument) const {
+  if (history_.terms.is_false(argument.claim)) return false;
+  std::vector<Term> conjuncts = argument.known;
+  conjuncts.push_back(history_.terms.negate(argument.claim));
+  return history_.refutes(conjuncts);
+}
+
+// A plain atomic store ends a release sequence, so whoever unlocks that way must pass on what they acquired.
+bool HandOvers::lock_covers(const Word& lock, const Side& side, const Need& need) const {
+  return std::all_of(lock.writes.begin(), lock.writes.end(), [&](const Access* release) {
+    const bool is_later = release->position > side.span.last->position &&
+                          !history_.summary.guards.excludes(release->guard, side.span.last->guard);
+    if (is_later && !history_.releases(*side.span.last, *release, need)) return false;
+    if (release->reads) return true;
+    Need chain = need;
+    if (release->region == summary::kGlobalMemory && !history_.launch.self.group_variables.empty()) {
+      chain.scope = std::max(need.scope, release->instruction->sync.scope);
+    }
+    return std::all_of(lock.acquires.begin(), lock.acquires.end(), [&](const Word::Acquire& acquire) {
+      return history_.passes_on(*acquire.access, acquire.succeeds, *release, chain);
+    });
+  });
+}
+
+void HandOvers::by_lock(const Word& lock, const Side& a, const Side& b, Argument& argument) const {
+  smt::Terms& terms = history_.terms;
+  struct Holding {
+    Term holds;
+    Term address;
+  };
+  const auto holdings_of = [&](const Side& side) {
+    std::vector<Holding> holdings;
+    for (const Word::Acquire& acquire : lock.acquires) {
+      const Access& taking = *acquire.access;
+      const Event& first = *side.span.first;
+      const Event& last = *side.span.last;
+      // A loop that only one of the two barriers is in could hide a release between them.
+      if (taking.position >= first.position || first.loop != last.loop) continue;
+      const Term holds =
+          terms.both(history_.acquired(taking, first, argument.need), still_holds(history_, lock, acquire, last));
+      holdings.push_back(
+          {learnt_of(side, holds, argument), said_of(side, history_.seen(taking.address.offset, taking, first))});
+    }
+    return holdings;
+  };
+  const std::vector<Holding> of_a = holdings_of(a);
+  const std::vector<Holding> of_b = holdings_of(b);
+  if (of_a.empty() || of_b.empty() || !lock_covers(lock, a, argument.need) || !lock_covers(lock, b, argument.need))
+    return;
+
+  Term is_one_lock =
+      lock.acquires.front().access->region == summary::kLocalMemory ? argument.pair.share_group() : terms.truth(true);
+  if (a.span.is_leaders || b.span.is_leaders)
+    is_one_lock = terms.both(is_one_lock, terms.negate(argument.pair.share_group()));
+  for (const Holding& x : of_a) {
+    for (const Holding& y : of_b) {
+      const Term both_hold = terms.both(terms.both(x.holds, y.holds), terms.eq(x.address, y.address));
+      argument.claim = terms.either(argument.claim, terms.both(both_hold, is_one_lock));
+    }
+  }
+}
+
+// Whether nobody else can write the word that the setter is going to write.
+bool HandOvers::is_sole_setter(const Word& flag, const Side& setter) const {
+  const Access& write = *flag.writes.front();
+  const Term address = write.address.offset;
+  if (!setter.span.is_leaders) return !history_.may_meet(setter.access, write, prover::Relation::Any, address, address);
+  return flag.is_written_by_leaders && !history_.may_meet(*setter.span.last, write, prover::Relation::OtherGroup,
+                                                          history_.launch.of_leader(address), address);
+}
+
+void HandOvers::by_signal(const Word& word, const Side& earlier, const Side& later, Argument& argument) {
+  smt::Terms& terms = history_.terms;
+  const Access& write = *word.writes.front();
+  const bool is_counter = word.protocol == Word::Protocol::Counter;
+  if (write.position <= earlier.span.last->position || !history_.releases(*earlier.span.last, write, argument.need))
+    return;
+  if (!is_counter && !is_sole_setter(word, earlier)) return;
+  const Term zero = terms.constant(ir::width_of(write.type), 0);
+
+  std::vector<const Access*> reads = word.reads;
+  if (is_counter) reads.push_back(&write);
+  for (const Access* read : reads) {
+    const Event& now = *later.span.first;
+    if (read->position >= now.position) continue;
+    const Term value = history_.seen(read->loaded, *read, now);
+    Term is_signalled = terms.negate(terms.eq(value, zero));
+    Term is_from_earlier = terms.eq(said_of(earlier, write.address.offset),
+                                    said_of(later, history_.seen(read->address.offset, *read, now)));
+    if (is_counter) {
+      // The count never passes the number of takers, so if it has wrapped it only looks smaller.
+      const Term count = terms.add(terms.resize(value, 64), terms.constant(64, read == &write ? 1 : 0));
+      is_signalled = terms.ule(word.takers, count);
+      if (word.is_written_by_leaders)
+        is_from_earlier = terms.both(is_from_earlier, said_of(earlier, history_.launch.is_leader()));
+    }
+    Argument attempt = argument;
+    const Term sees = learnt_of(later, terms.both(history_.acquired(*read, now, argument.need), is_signalled), attempt);
+    attempt.claim = terms.both(sees, is_from_earlier);
+    // A precondition is worth inferring only for a signal that can help.
+    attempt.known.push_back(attempt.claim);
+    if (history_.refutes(attempt.known) || !first_values_.starts_at(word, *read, zero)) continue;
+    attempt.known.pop_back();
+    argument.known = std::move(attempt.known);
+    argument.claim = terms.either(argument.claim, attempt.claim);
+  }
+}
+
+bool HandOvers::order(const Access& a, const Access& b, prover::Pair& pair, std::span<const Term> conflict) {
+  const auto has_protocol = [](const Word& word) { return word.protocol != Word::Protocol::None; };
+  if (a.is_async() || b.is_async() || std::none_of(words_.begin(), words_.end(), has_protocol)) return false;
+  Argument argument{{a.region, ir::Scope::Device, a.instruction->flags.is_volatile && b.instruction->flags.is_volatile},
+                    pair,
+                    {conflict.begin(), conflict.end()},
+                    pair.share_group()};
+  if (convinces(argument)) argument.need.scope = ir::Scope::WorkGroup;
+  argument.claim = history_.terms.truth(false);
+
+  for (const Word& word : words_) {
+    if (!word.is_lock() || touches(word, a) || touches(word, b)) continue;
+    for (const Side& x : sides_for(a, nullptr, true, true)) {
+      for (const Side& y : sides_for(b, &pair, true, true)) by_lock(word, x, y, argument);
+    }
+  }
+  if (convinces(argument)) return true;
+
+  const auto by_signals = [&](const Word& word, const Access& first, prover::Pair* first_as, const Access& then,
+                              prover::Pair* then_as) {
+    for (const Side& earlier : sides_for(first, first_as, false, true)) {
+      for (const Side& later : sides_for(then, then_as, true, false)) by_signal(word, earlier, later, argument);
+    }
+  };
+  const size_t inferred = first_values_.preconditions.size();
+  for (const Word& word : words_) {
+    if (!has_protocol(word) || word.is_lock() || touches(word, a) || touches(word, b)) continue;
+    by_signals(word, a, nullptr, b, &pair);
+    by_signals(word, b, &pair, a, nullptr);
+  }
+  if (convinces(argument)) return true;
+  first_values_.preconditions.resize(inferred);
+  return false;
+}
+
+}  // namespace clverify::checker::protocols

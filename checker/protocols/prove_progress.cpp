@@ -1,0 +1,59 @@
+#include "checker/protocols/prove_progress.h"
+
+#include <algorithm>
+
+#include "checker/explorer/progress.h"
+#include "checker/protocols/termination.h"
+#include "checker/prover/prove.h"
+
+namespace clverify::checker::protocols {
+namespace {
+
+// A race on other data only makes the values read arbitrary, which the summary allows for.
+bool spoils_the_rules(const prover::Doubt& doubt) {
+  const std::vector<summary::Access>& accesses = doubt.subject->summary.accesses;
+  return doubt.kind == Kind::BarrierDivergence ||
+         std::any_of(accesses.begin(), accesses.end(),
+                     [&](const summary::Access& access) { return access.is_atomic() && access.root == doubt.object; });
+}
+
+std::optional<Termination> terminates(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
+                                      const Settings& settings) {
+  Settings safety = settings;
+  safety.kinds = {};
+  for (const Kind kind : {Kind::DataRace, Kind::BarrierDivergence, Kind::OutOfBounds}) safety.kinds.insert(kind);
+  const prover::Proof proof = prover::prove(context, solver, launch, summary::open_grid(context, launch), safety,
+                                            {.first_detail = summary::Detail::Thorough, .effort = smt::Effort::Brief});
+  if (!proof.obstacles.empty() || proof.contradiction ||
+      std::any_of(proof.doubts.begin(), proof.doubts.end(), spoils_the_rules))
+    return std::nullopt;
+  Termination all{proof.preconditions};
+  for (const auto& subject : proof.subjects) {
+    const std::optional<Termination> termination = prove_termination(solver, *subject, settings);
+    if (!termination) return std::nullopt;
+    all.preconditions.insert(all.preconditions.end(), termination->preconditions.begin(),
+                             termination->preconditions.end());
+    all.needs_other_groups |= termination->needs_other_groups;
+  }
+  return all;
+}
+
+}  // namespace
+
+std::optional<Outcome> prove_progress(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
+                                      const Settings& settings) {
+  if (settings.engine == Engine::Explorer || !settings.kinds.contains(Kind::Deadlock)) return std::nullopt;
+  std::optional<Termination> termination = terminates(context, solver, launch, settings);
+  if (!termination) return std::nullopt;
+  Outcome outcome{.checks = {{Kind::Deadlock, Status::Proved}}, .assumptions = {describe_progress(settings)}};
+  outcome.merge({.preconditions = std::move(termination->preconditions)});
+  if (!settings.kinds.contains(Kind::ProgressAssumption)) return outcome;
+  outcome.checks[Kind::ProgressAssumption] = termination->needs_other_groups ? Status::Searched : Status::Proved;
+  if (termination->needs_other_groups) {
+    if (std::optional<Finding> warning = find_progress_assumption(context, launch, settings))
+      outcome.add(std::move(*warning));
+  }
+  return outcome;
+}
+
+}  // namespace clverify::checker::protocols

@@ -1,0 +1,16 @@
+// The verdict on deadlock, where the protocol rules give one.
+#pragma once
+
+#include <optional>
+
+#include "checker/outcome/outcome.h"
+#include "checker/outcome/settings.h"
+#include "smt/solver.h"
+
+namespace clverify::checker::protocols {
+
+// Nothing unless the rules prove that every wait ends. They never find a deadlock: that is the explorer's work.
+std::optional<Outcome> prove_progress(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
+                                      const Settings& settings);
+
+}  // namespace clverify::checker::protocols

@@ -1,0 +1,208 @@
+// Atomics that may touch the same bytes form one word. It follows a protocol if every access that can change it has a
+// part in that protocol. A plain store may only come before all its atomics: if it is not ordered before them too, that
+// is a race, which the prover reports as any other.
+#include "checker/protocols/words.h"
+
+#include <algorithm>
+
+#include "checker/summary/sum.h"
+
+namespace clverify::checker::protocols {
+namespace {
+
+using ir::AtomicOp;
+using smt::Term;
+
+constexpr size_t kMaxAtomics = 64;
+
+AtomicOp op_of(const Access& access) { return access.instruction->as<AtomicOp>(); }
+
+class WordFinder {
+ public:
+  explicit WordFinder(const History& history) : history_(history), terms_(history.terms) {}
+
+  std::vector<Word> find() const {
+    std::vector<const Access*> atomics;
+    for (const Access& access : history_.summary.accesses) {
+      if (access.is_atomic() && access.region != summary::kUnshared) atomics.push_back(&access);
+    }
+    std::vector<Word> words;
+    while (!atomics.empty() && atomics.size() <= kMaxAtomics) {
+      std::vector<const Access*> members{atomics.front()};
+      atomics.erase(atomics.begin());
+      for (size_t i = 0; i < members.size(); ++i) {
+        const auto apart = std::stable_partition(atomics.begin(), atomics.end(),
+                                                 [&](const Access* other) { return may_overlap(*members[i], *other); });
+        members.insert(members.end(), atomics.begin(), apart);
+        atomics.erase(atomics.begin(), apart);
+      }
+      std::sort(members.begin(), members.end());
+      if (std::optional<Word> word = gather(members)) words.push_back(classify(std::move(*word)));
+    }
+    return words;
+  }
+
+ private:
+  bool may_overlap(const Access& a, const Access& b) const {
+    if (a.root != b.root) return false;
+    prover::Pair pair(history_.launch, history_.summary, prover::Relation::Any);
+    const summary::Address second = summary::address_at(terms_, pair.second(b.address.offset));
+    std::vector<Term> conjuncts = history_.known_at(a, std::array{a.address.offset});
+    pair.append_second(history_.known_at(b, std::array{b.address.offset}), conjuncts);
+    conjuncts.push_back(summary::overlap(terms_, a.address, a.size, second, pair.second(b.size)));
+    return !history_.refutes(conjuncts);
+  }
+
+  bool changes_nothing(const Access& access) const {
+    if (!access.writes) return true;
+    const AtomicOp op = op_of(access);
+    if (op == AtomicOp::CompareExchange) return access.stored == access.expected;
+    return (access.is_addition() || op == AtomicOp::Or || op == AtomicOp::Xor) &&
+           terms_.constant_value(access.stored) == 0U;
+  }
+
+  bool comes_before(const Access& store, const Access& atomic) const {
+    return store.position < atomic.position &&
+           (store.loop == ir::kNone || !history_.is_inside(atomic, history_.summary.loops_around(store.loop).front()));
+  }
+
+  std::optional<Word> gather(std::span<const Access* const> atomics) const {
+    const Access& first = *atomics.front();
+    const auto is_whole = [&](const Access& access) {
+      return access.size == first.size && summary::is_aligned(access.address, ir::size_of(first.type));
+    };
+    Word word;
+    for (const Access* atomic : atomics) {
+      if (!is_whole(*atomic) || (atomic->writes && atomic->stored == Term::None)) return std::nullopt;
+      (changes_nothing(*atomic) ? word.reads : word.writes).push_back(atomic);
+    }
+    for (const Access& access : history_.summary.accesses) {
+      const bool is_peek = access.instruction->op == ir::Op::Load && access.instruction->flags.is_volatile;
+      if (access.root != first.root || access.is_atomic() || (!access.writes && !is_peek)) continue;
+      if (std::none_of(atomics.begin(), atomics.end(),
+                       [&](const Access* atomic) { return may_overlap(access, *atomic); }))
+        continue;
+      if (access.writes && !comes_before(access, first)) return std::nullopt;
+      if (access.writes) word.initialisers.push_back(&access);
+      if (is_peek && is_whole(access) && access.loaded != Term::None) word.reads.push_back(&access);
+    }
+    return word;
+  }
+
+  Word classify(Word word) const {
+    if (word.writes.empty()) return word;
+    for (const Access* write : word.writes) {
+      if (std::optional<Word> lock = as_lock(word, write->stored); lock && only_holders_release(*lock))
+        return std::move(*lock);
+    }
+    if (std::optional<Word> lock = as_ticket_lock(word); lock && only_holders_release(*lock)) return std::move(*lock);
+    const Access& write = *word.writes.front();
+    if (word.writes.size() != 1 || write.loop != ir::kNone || !word.initialisers.empty()) return word;
+    word.is_written_by_leaders = history_.holds_at(write, history_.launch.is_leader());
+    const bool adds_one = op_of(write) == AtomicOp::Add && terms_.constant_value(write.stored) == 1U;
+    if (adds_one && terms_.constant_value(write.address.offset) && write.region == summary::kGlobalMemory) {
+      word.protocol = Word::Protocol::Counter;
+      word.takers = terms_.constant(64, 1);
+      const auto what = word.is_written_by_leaders ? ir::WorkItemQuery::NumGroups : ir::WorkItemQuery::GlobalSize;
+      for (size_t d = 0; d < 3; ++d) word.takers = terms_.mul(word.takers, history_.launch.query(what, d));
+    } else if (write.region == summary::kGlobalMemory) {
+      word.protocol = Word::Protocol::Flag;
+    }
+    return word;
+  }
+
+  std::optional<Word> as_lock(const Word& word, Term free_value) const {
+    if (!terms_.constant_value(free_value)) return std::nullopt;
+    Word lock = word;
+    lock.protocol = Word::Protocol::Lock;
+    lock.free_value = free_value;
+    lock.writes.clear();
+    Term sole_mark = Term::None;  // that all acquires store, if they agree
+    for (const Access* write : word.writes) {
+      const AtomicOp op = op_of(*write);
+      if (write->stored == free_value && (op == AtomicOp::Store || op == AtomicOp::Exchange)) {
+        lock.writes.push_back(write);
+        continue;
+      }
+      const bool takes = op == AtomicOp::Exchange || (op == AtomicOp::CompareExchange && write->expected == free_value);
+      if (!takes || !history_.holds_at(*write, terms_.negate(terms_.eq(write->stored, free_value))))
+        return std::nullopt;
+      sole_mark = lock.acquires.empty() || sole_mark == write->stored ? write->stored : Term::None;
+      lock.acquires.push_back({write, terms_.eq(write->loaded, free_value)});
+    }
+    if (lock.acquires.empty()) return std::nullopt;
+    // An exchange that finds anything but the mark has the lock, so `while (xchg(m, 1) == 1)` is a lock too.
+    for (Word::Acquire& acquire : lock.acquires) {
+      if (sole_mark == Term::None || !terms_.constant_value(sole_mark) || op_of(*acquire.access) != AtomicOp::Exchange)
+        continue;
+      acquire.succeeds = terms_.negate(terms_.eq(acquire.access->loaded, sole_mark));
+    }
+    return lock;
+  }
+
+  // Each word must have its own dispenser, so the two lie a fixed distance apart.
+  std::optional<Word> as_ticket_lock(const Word& word) const {
+    Word lock = word;
+    lock.protocol = Word::Protocol::TicketLock;
+    for (const Access* read : word.reads) {
+      for (const Access& ticket : history_.summary.accesses) {
+        if (ticket.position >= read->position || read->loop == ir::kNone || ticket.type != read->type) continue;
+        const summary::Loop& loop = history_.summary.loops[read->loop];
+        if (ticket.loop != loop.parent || word.has(ticket) || !history_.tickets.never_repeats(ticket)) continue;
+        const Term is_turn = terms_.eq(read->loaded, ticket.loaded);
+        const bool is_paired = ticket.address.base == read->address.base && ticket.region == read->region &&
+                               history_.summary.guards.implies(read->guard, ticket.guard);
+        if (!is_paired || !history_.holds_at(history_.end_of(read->loop), terms_.negate(is_turn))) continue;
+        if (!lock.acquires.empty()) return std::nullopt;
+        lock.acquires.push_back({read, is_turn, &ticket});
+      }
+    }
+    if (lock.acquires.empty()) return std::nullopt;
+    const auto has_own_ticket = [&](const Access* release) {
+      return release->loop == lock.acquires.front().ticket->loop;
+    };
+    return std::all_of(lock.writes.begin(), lock.writes.end(), has_own_ticket) ? std::optional(lock) : std::nullopt;
+  }
+
+  bool only_holders_release(const Word& lock) const {
+    return std::all_of(lock.writes.begin(), lock.writes.end(), [&](const Access* release) {
+      Term is_holder = terms_.truth(false);
+      for (const Word::Acquire& acquire : lock.acquires) {
+        if (!history_.is_inside(*acquire.access, release->loop)) continue;
+        const Term is_same = terms_.eq(history_.seen(acquire.access->address.offset, *acquire.access, *release),
+                                       release->address.offset);
+        is_holder = terms_.either(is_holder, terms_.both(still_holds(history_, lock, acquire, *release), is_same));
+      }
+      return history_.holds_at(*release, is_holder);
+    });
+  }
+
+  const History& history_;
+  smt::Terms& terms_;
+};
+
+}  // namespace
+
+bool Word::has(const Access& access) const {
+  const auto is_it = [&](const Acquire& acquire) { return acquire.access == &access; };
+  return std::count(reads.begin(), reads.end(), &access) + std::count(writes.begin(), writes.end(), &access) != 0 ||
+         std::any_of(acquires.begin(), acquires.end(), is_it);
+}
+
+std::vector<Word> find_words(const History& history) { return WordFinder(history).find(); }
+
+// A release in a loop that the acquire is not in belongs to an acquire of that loop, which cannot have taken this word.
+Term still_holds(const History& history, const Word& lock, const Word::Acquire& acquire, const Event& now) {
+  smt::Terms& terms = history.terms;
+  const Access& taking = *acquire.access;
+  Term holds = terms.both(history.happened(taking, now), history.seen(acquire.succeeds, taking, now));
+  const Term address = history.seen(taking.address.offset, taking, now);
+  for (const Access* release : lock.writes) {
+    if (release->position < taking.position || !history.is_inside(taking, release->loop)) continue;
+    const Term is_same = terms.eq(history.seen(release->address.offset, *release, now), address);
+    holds = terms.both(holds, terms.negate(terms.both(history.happened(*release, now), is_same)));
+  }
+  return holds;
+}
+
+}  // namespace clverify::checker::protocols

@@ -1,0 +1,47 @@
+// The memory words that atomics work on, and the protocol that each of them follows.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "checker/outcome/outcome.h"
+#include "checker/protocols/history.h"
+
+namespace clverify::checker::protocols {
+
+// All the accesses that may touch one word, or one array of words.
+struct Word {
+  // A way to take a lock: it is taken if `succeeds`.
+  struct Acquire {
+    const Access* access = nullptr;
+    smt::Term succeeds = smt::Term::None;
+    const Access* ticket = nullptr;  // of a ticket lock
+  };
+
+  enum class Protocol : uint8_t {
+    None,
+    Lock,        // holds `free_value` until someone takes it, and only the holder writes that back
+    TicketLock,  // belongs to whoever sees their own ticket in it, until they write it
+    Flag,        // each word is set by one work-item, once
+    Counter,     // each of `takers` adds 1 at most once
+  };
+
+  Protocol protocol = Protocol::None;
+  std::vector<const Access*> reads;         // atomic or volatile ones that change nothing
+  std::vector<const Access*> writes;        // atomic ones; of a lock, only the releases
+  std::vector<const Access*> initialisers;  // plain stores, all before the first atomic
+  std::vector<Acquire> acquires;
+  smt::Term free_value = smt::Term::None;
+  smt::Term takers = smt::Term::None;  // an I64
+  bool is_written_by_leaders = false;
+
+  bool is_lock() const { return protocol == Protocol::Lock || protocol == Protocol::TicketLock; }
+  bool has(const Access& access) const;
+};
+
+std::vector<Word> find_words(const History& history);
+
+// Whether, at `now`, the work-item still has the lock that it took by `acquire`.
+smt::Term still_holds(const History& history, const Word& lock, const Word::Acquire& acquire, const Event& now);
+
+}  // namespace clverify::checker::protocols
