@@ -9,6 +9,7 @@
 #include "checker/explorer/deadlock_report.h"
 #include "checker/explorer/explorer.h"
 #include "checker/explorer/inputs.h"
+#include "checker/explorer/pipe_traffic.h"
 
 namespace clverify::checker {
 namespace {
@@ -170,6 +171,10 @@ Outcome check_progress(semantics::Context& context, const semantics::Launch& lau
   const bool wants_verdict = settings.kinds.contains(Kind::Deadlock);
   const bool wants_warning = settings.kinds.contains(Kind::ProgressAssumption);
   if (!wants_verdict && !wants_warning) return outcome;
+  if (const std::optional<PipeTraffic> traffic = count_pipe_traffic(context, launch); traffic && traffic->never_fails) {
+    if (wants_verdict) outcome.checks[Kind::Deadlock] = Status::Proved;
+    return outcome;
+  }
   DeadlockVerdict verdict =
       decide_deadlock(context, launch, settings, wants_verdict ? Thoroughness::Proof : Thoroughness::QuickLook);
   if (wants_warning) {

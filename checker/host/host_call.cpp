@@ -209,8 +209,10 @@ void HostCall::report(Diagnostic diagnostic) {
 
 void HostCall::suspect(const Diagnostic& diagnostic) {
   const Label label{diagnostic.labels.front().place, diagnostic.message};
-  if (Doubt* doubt = session_.evidence.suspect({diagnostic.kind, nullptr, label, machine_.facts}))
+  if (Doubt* doubt = session_.evidence.suspect({diagnostic.kind, nullptr, label, machine_.facts})) {
     doubt->is_lazy = true;
+    ++doubt->api_calls;  // this call is to be computed too
+  }
 }
 
 void HostCall::exit(Value status) {
