@@ -3,6 +3,8 @@
 // only compute or print cost one merge, and only those that matter multiply the paths.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "checker/host/executor.h"
 #include "checker/host/merge.h"
 
@@ -13,12 +15,31 @@ constexpr unsigned kMostNesting = 200;
 constexpr uint64_t kMostForks = 512;
 constexpr size_t kMostValuesTried = 32;
 constexpr int kJoinsTried = 4;
+constexpr int kLargestSimpleTerm = 64;
+
+// Small, and free of floats, about which the solver knows nothing.
+bool is_simple(const smt::Terms& terms, Term term, int& room) {
+  const smt::Node& node = terms.node(term);
+  if (--room < 0) return false;
+  if (node.kind != smt::NodeKind::Operation) return true;
+  return node.operation.op < ir::Op::FAdd &&
+         std::ranges::all_of(node.operands, [&](Term operand) { return is_simple(terms, operand, room); });
+}
 
 }  // namespace
 
+// Following a path that cannot be taken costs only time, so this asks only easy questions.
 bool Executor::is_feasible(const Machine& machine, Term condition, smt::Effort effort) {
-  if (session_.trial != nullptr && session_.trial->is_probe) return !session_.terms.is_false(condition);
-  std::vector<Term> conjuncts = machine.facts;
+  smt::Terms& terms = session_.terms;
+  if (terms.is_false(condition) || std::ranges::count(machine.facts, terms.negate(condition)) != 0) return false;
+  const auto is_easy = [&](Term term) {
+    int room = kLargestSimpleTerm;
+    return is_simple(terms, term, room);
+  };
+  if ((session_.trial != nullptr && session_.trial->is_probe) || !is_easy(condition)) return true;
+  std::vector<Term> conjuncts;
+  std::ranges::copy_if(machine.facts, std::back_inserter(conjuncts), is_easy);
+  if (conjuncts.empty()) return true;
   conjuncts.push_back(condition);
   return session_.solver.check(conjuncts, effort).result != smt::Satisfiability::Unsatisfiable;
 }
@@ -36,7 +57,7 @@ Executor::Join Executor::join_after(const Machine& machine, size_t depth, ir::Bl
 Executor::Successors Executor::branch(Machine& machine, const semantics::Stop& stop, const Join& outer) {
   const Term conditions[] = {session_.terms.negate(stop.term), stop.term};
   for (const uint64_t side : {0, 1}) {
-    if (machine.facts.empty() || is_feasible(machine, conditions[side], smt::Effort::Cheap)) continue;
+    if (is_feasible(machine, conditions[side], smt::Effort::Cheap)) continue;
     semantics::Interpreter::decide(machine.process, stop, 1 - side);
     return std::nullopt;
   }

@@ -16,13 +16,8 @@ constexpr unsigned kMostFailedProofs = 64;
 
 }  // namespace
 
-LaunchFamily::LaunchFamily(semantics::Context& context, const Settings& settings, semantics::Launch pattern,
-                           std::vector<semantics::Footprint> footprints)
-    : context_(context),
-      settings_(settings),
-      pattern_(std::move(pattern)),
-      footprints_(std::move(footprints)),
-      types_(3, ir::Scalar::I64) {
+LaunchFamily::LaunchFamily(semantics::Context& context, const Settings& settings, semantics::Launch pattern)
+    : context_(context), settings_(settings), pattern_(std::move(pattern)), types_(3, ir::Scalar::I64) {
   for (const ObjectId id : LaunchKey(pattern_, pattern_.memory).objects) {
     const ir::Space space = pattern_.memory[id].space;
     if (space == ir::Space::Private || space == ir::Space::Local) continue;
@@ -71,13 +66,6 @@ Value LaunchFamily::lane_over(Members members, size_t index, ir::Scalar type, Te
                                      terms.mul(terms.resize(position, width), terms.constant(width, step))));
 }
 
-bool LaunchFamily::stays_within(const semantics::Footprint& footprint) const {
-  const auto found = std::ranges::find(footprints_, footprint.object, &semantics::Footprint::object);
-  if (found == footprints_.end()) return footprint.may_read.empty() && footprint.may_write.empty();
-  return (footprint.may_read.empty() || !found->may_read.empty()) &&
-         (footprint.may_write.empty() || !found->may_write.empty());
-}
-
 bool LaunchFamily::proves(Members members, bool is_progression, Outcome& outcome) {
   const Term position = is_progression && members.size() > 1
                             ? context_.terms.variable({"the launch", 32, {0, members.size() - 1}})
@@ -101,9 +89,7 @@ bool LaunchFamily::proves(Members members, bool is_progression, Outcome& outcome
     }
   }
   LaunchResult result = prove_launch(context_, launch, settings_);
-  const bool is_proved = result.outcome.verdict() == Verdict::Verified &&
-                         std::ranges::all_of(result.footprints, [&](const auto& one) { return stays_within(one); });
-  if (!is_proved) {
+  if (result.outcome.verdict() != Verdict::Verified) {
     ++failures_;
     return false;
   }

@@ -14,9 +14,8 @@ namespace clverify::checker::host {
 
 class LaunchFamily {
  public:
-  // `pattern` is any member, with its memory. Every member is taken to stay within `footprints`.
-  LaunchFamily(semantics::Context& context, const Settings& settings, semantics::Launch pattern,
-               std::vector<semantics::Footprint> footprints);
+  // `pattern` is any member, with its memory.
+  LaunchFamily(semantics::Context& context, const Settings& settings, semantics::Launch pattern);
 
   // A member is its LaunchKey::numbers.
   void add(const Key& member);
@@ -31,12 +30,10 @@ class LaunchFamily {
   std::optional<Key> prove_by_halves(Members progression, Outcome& outcome);
   bool proves(Members members, bool is_progression, Outcome& outcome);
   Value lane_over(Members members, size_t index, ir::Scalar type, Term position, uint64_t unit = 1);
-  bool stays_within(const semantics::Footprint& footprint) const;
 
   semantics::Context& context_;
   const Settings& settings_;
   semantics::Launch pattern_;
-  std::vector<semantics::Footprint> footprints_;
   std::vector<ir::Scalar> types_;  // of each number
   std::vector<Key> members_;       // in the order of the host
   std::set<Key> seen_;

@@ -51,37 +51,6 @@ void LaunchKey::add_pointer(const semantics::Memory& memory, Value pointer) {
   has_pipe = has_pipe || object.pipe;
 }
 
-std::vector<semantics::Footprint> LaunchKey::whole_footprints(const semantics::Launch& launch,
-                                                              const semantics::Memory& memory) const {
-  std::vector<semantics::Footprint> footprints;
-  const auto add = [&](Value pointer, bool is_constant) {
-    const semantics::Object& object = memory[pointer.object];
-    if (!object.is_live || object.space == ir::Space::Private || object.space == ir::Space::Local) return;
-    const semantics::Location base = memory.locate(Value::pointer(pointer.object));
-    auto found = std::ranges::find(footprints, base.object, &semantics::Footprint::object);
-    semantics::Footprint& footprint = found != footprints.end() ? *found : footprints.emplace_back();
-    footprint.object = base.object;
-    footprint.first_read = footprint.first_write = launch.kernel->range;
-    const auto widen = [&](std::vector<ByteRange>& ranges) {
-      const ByteRange bytes{base.offset, base.offset + object.size.value_or(0)};
-      const ByteRange old = ranges.empty() ? bytes : ranges.front();
-      ranges = {{std::min(old.begin, bytes.begin), std::max(old.end, bytes.end)}};
-    };
-    widen(footprint.may_read);
-    if (!is_constant) widen(footprint.may_write);
-  };
-  for (size_t index = 0; index < launch.arguments.size(); ++index) {
-    const ir::Type& type = *launch.kernel->parameters[index].variable->type;
-    const bool is_constant = type.kind == ir::TypeKind::Image ? type.access == ir::ImageAccess::ReadOnly
-                                                              : type.pointee.space == ir::Space::Constant;
-    for (const Value lane : launch.arguments[index]) add(lane, is_constant);
-  }
-  for (const Value global : launch.globals) {
-    if (memory[global.object].space == ir::Space::Global) add(global, false);
-  }
-  return footprints;
-}
-
 bool LaunchKey::to_positions(std::vector<semantics::Footprint>& footprints) const {
   const auto is_ours = [&](const semantics::Footprint& footprint) {
     return std::ranges::find(objects, footprint.object) != objects.end();

@@ -25,10 +25,6 @@ struct LaunchKey {
   bool is_concrete = true;        // no number is symbolic or tainted
   bool has_pipe = false;
 
-  // All that the arguments let it touch.
-  std::vector<semantics::Footprint> whole_footprints(const semantics::Launch& launch,
-                                                     const semantics::Memory& memory) const;
-
   // Between object ids and positions in `objects`. The first is false if some object is not among them.
   bool to_positions(std::vector<semantics::Footprint>& footprints) const;
   std::vector<semantics::Footprint> to_objects(std::vector<semantics::Footprint> footprints) const;

@@ -9,6 +9,7 @@
 #include <bit>
 
 #include "checker/explorer/explorer.h"
+#include "checker/host/kernel_survey.h"
 #include "checker/host/lazy.h"
 
 namespace clverify::checker::host {
@@ -29,18 +30,12 @@ Steps least_steps(const semantics::Launch& launch) {
   return static_cast<Steps>(std::min(steps, 1e15)) + kStepsToStartLaunch;
 }
 
-// Whether the way in which work-items are grouped can change what they compute.
-bool depends_on_groups(const ir::Function& kernel) {
-  return std::ranges::any_of(kernel.instructions, [](const ir::Instruction& instruction) {
-    if (instruction.block == ir::kNone) return false;
-    if (instruction.op != ir::Op::WorkItem) {
-      return instruction.space == ir::Space::Local ||
-             (instruction.op >= ir::Op::Barrier && instruction.op <= ir::Op::WaitEvent);
-    }
-    const auto query = instruction.as<ir::WorkItemQuery>();
-    return query != ir::WorkItemQuery::GlobalId && query != ir::WorkItemQuery::GlobalSize &&
-           query != ir::WorkItemQuery::GlobalOffset && query != ir::WorkItemQuery::WorkDim;
-  });
+// If groups do not matter to a kernel, these order its work-items least.
+semantics::NdRange in_groups_of_one(semantics::NdRange range) {
+  range.local_size = {1, 1, 1};
+  range.num_groups = {};
+  range.complete();
+  return range;
 }
 
 }  // namespace
@@ -52,7 +47,7 @@ Launches::Launches(semantics::Context& context, Settings settings) : context_(co
 void Launches::start(std::function<void(LaunchReport)> report) {
   report_ = std::move(report);
   skipped = 0;
-  is_blurred = has_deferred_ = false;
+  is_blurred = has_deferred_ = has_guessed_footprints_ = false;
   for (Shape* shape : shapes_in_order_) {
     shape->failures = 0;
     shape->is_too_costly = false;
@@ -66,7 +61,10 @@ std::vector<Footprint> Launches::perform(semantics::Memory& memory, const semant
   const Request request{memory, launch, site, LaunchKey(launch, memory)};
   const auto [entry, is_new] = shapes_.try_emplace(request.key.shape);
   Shape& shape = entry->second;
-  if (is_new) shapes_in_order_.push_back(&shape);
+  if (is_new) {
+    shapes_in_order_.push_back(&shape);
+    shape.ignores_groups = !launch.range.is_fixed() && !depends_on_groups(*launch.kernel) && !may_wait(*launch.kernel);
+  }
   std::vector<Footprint> footprints = footprints_of(request, shape);
   if (compute(request, shape, footprints)) return footprints;
   skipped += least_steps(launch);
@@ -79,6 +77,7 @@ std::vector<Footprint> Launches::footprints_of(const Request& request, Shape& sh
   const auto known = shape.answers.find(key.numbers);
   if (known != shape.answers.end() && still_holds(request, known->second)) {
     if (known->second.uses++ == 0) report_at(request, known->second.report);
+    has_guessed_footprints_ = has_guessed_footprints_ || known->second.has_guessed_footprints;
     return key.to_objects(known->second.footprints);
   }
   if (shape.failures >= kMostFailedChecks) {
@@ -87,15 +86,18 @@ std::vector<Footprint> Launches::footprints_of(const Request& request, Shape& sh
       if (settings_.kinds.contains(kind)) rest.checks[kind] = Status::Undecided;
     }
     if (shape.failures++ == kMostFailedChecks) report_({std::move(rest)});
-    return key.whole_footprints(request.launch, request.memory);
+    return guess_footprints(request, shape);
   }
   if (known != shape.answers.end() || !may_defer(request, shape)) return check(request, shape);
-  std::vector<Footprint> footprints = key.to_objects(shape.footprints);
-  if (!shape.family) shape.family.emplace(context_, settings_, with_memory(request), footprints);
+  if (!shape.family) {
+    semantics::Launch pattern = with_memory(request);
+    if (shape.ignores_groups) pattern.range = in_groups_of_one(pattern.range);
+    shape.family.emplace(context_, settings_, std::move(pattern));
+  }
   shape.family->add(key.numbers);
   shape.site = request.site;
   has_deferred_ = true;
-  return footprints;
+  return guess_footprints(request, shape);
 }
 
 // `uninitialized` and `type-mismatch` are searched for again if the bytes to be read have new traits. Looking at them
@@ -113,6 +115,7 @@ bool Launches::may_defer(const Request& request, const Shape& shape) const {
       !request.key.is_concrete || request.key.has_pipe || shape.unproved.contains(request.key.numbers)) {
     return false;
   }
+  if (shape.ignores_groups) return true;
   // Sizes can vary in a family only as whole groups.
   const semantics::NdRange& range = request.launch.range;
   for (size_t dimension = 0; dimension < 3; ++dimension) {
@@ -144,7 +147,8 @@ std::vector<Footprint> Launches::check(const Request& request, Shape& shape) {
   if (facts) launch.facts = facts();
   LaunchResult result = check_launch(context_, launch, settings_, true);
   const bool is_proved = result.outcome.verdict() == Verdict::Verified;
-  if (!is_proved && result.footprints.empty()) result.footprints = key.whole_footprints(launch, request.memory);
+  const bool guesses = !is_proved && result.footprints.empty();
+  if (guesses) result.footprints = guess_footprints(request, shape);
   std::erase_if(result.footprints, [&](const Footprint& footprint) {
     return request.memory[footprint.object].space == ir::Space::Constant &&
            request.memory[footprint.object].global != ir::kNone;
@@ -161,35 +165,21 @@ std::vector<Footprint> Launches::check(const Request& request, Shape& shape) {
   if ((used_facts && is_proved) || !key.to_positions(by_position)) return result.footprints;
   Answer& answer = shape.answers[key.numbers];
   answer.report = report;
+  answer.has_guessed_footprints = guesses;
   answer.footprints = std::move(by_position);
   answer.contents = uses_contents ? std::optional(key.hash_of_contents(request.memory)) : std::nullopt;
   if (!uses_contents) answer.traits.merge(traits_of(context_, request.memory, result.footprints));
-  if (answer.uses++ == 0 && is_proved && !uses_contents) note_footprints(request, shape, result.footprints);
+  if (answer.uses++ == 0 && is_proved && !uses_contents) ++shape.proofs;
   return result.footprints;
 }
 
-// The launches that are put off are taken to touch all of each buffer that the proved ones touch at all.
-void Launches::note_footprints(const Request& request, Shape& shape, const std::vector<Footprint>& footprints) {
-  ++shape.proofs;
-  if (shape.family) return;
-  std::vector<Footprint> whole = request.key.whole_footprints(request.launch, request.memory);
-  const std::vector<Footprint> earlier = request.key.to_objects(shape.footprints);
-  for (Footprint& footprint : whole) {
-    bool reads = false;
-    bool writes = false;
-    for (const std::vector<Footprint>* seen : {&footprints, &earlier}) {
-      const auto found = std::ranges::find(*seen, footprint.object, &Footprint::object);
-      if (found == seen->end()) continue;
-      if (!found->may_read.empty()) footprint.first_read = found->first_read;
-      if (!found->may_write.empty()) footprint.first_write = found->first_write;
-      reads = reads || !found->may_read.empty();
-      writes = writes || !found->may_write.empty();
-    }
-    if (!reads) footprint.may_read.clear();
-    if (!writes) footprint.may_write.clear();
+std::vector<Footprint> Launches::guess_footprints(const Request& request, Shape& shape) {
+  has_guessed_footprints_ = true;
+  if (!shape.widest) {
+    shape.widest = widest_footprints(request.launch, request.memory);
+    request.key.to_positions(*shape.widest);
   }
-  request.key.to_positions(whole);
-  shape.footprints = std::move(whole);
+  return request.key.to_objects(*shape.widest);
 }
 
 Outcome Launches::prove_deferred() {
@@ -208,12 +198,8 @@ bool Launches::compute(const Request& request, Shape& shape, std::vector<Footpri
   const Steps allowed = request.key.has_pipe ? std::max(fuel, kStepsForPipes) : fuel;
   if (allowed == 0 || shape.is_too_costly || least_steps(request.launch) > allowed) return false;
   semantics::Launch launch = with_memory(request);
-  if (!launch.range.is_fixed()) {
-    if (depends_on_groups(*launch.kernel)) return false;
-    launch.range.local_size = {1, 1, 1};
-    launch.range.num_groups = {};
-    launch.range.complete();
-  }
+  if (shape.ignores_groups) launch.range = in_groups_of_one(launch.range);
+  if (!launch.range.is_fixed()) return false;
   if (facts) launch.facts = facts();
   fuel -= std::min(fuel, least_steps(launch));
   Exploration run = explore(context_, launch, settings_, static_cast<int64_t>(allowed));

@@ -34,6 +34,9 @@ class Launches {
   Outcome prove_deferred();
   bool has_deferred() const { return has_deferred_; }
 
+  // Whether some launch was taken to touch whole buffers, because it was put off or not decided.
+  bool has_guessed_footprints() const { return has_guessed_footprints_; }
+
   std::function<std::vector<Term>()> facts;  // of the path
   bool defers = true;
   Steps fuel = 0;           // left for computing what launches write; without it, that is lazy
@@ -47,6 +50,7 @@ class Launches {
     std::set<Key> traits;                          // that it has been searched with
     std::optional<uint64_t> contents;              // their hash, if it holds only for them
     uint64_t uses = 0;                             // in this attempt
+    bool has_guessed_footprints = false;
   };
 
   struct Shape {
@@ -54,9 +58,10 @@ class Launches {
     unsigned proofs = 0;    // for arbitrary contents
     unsigned failures = 0;  // in this attempt
     unsigned failed_families = 0;
-    bool is_too_costly = false;                    // to compute
-    std::vector<semantics::Footprint> footprints;  // whole buffers that its launches have touched, by position
-    std::set<Key> unproved;                        // as members of a family
+    bool is_too_costly = false;                               // to compute
+    std::optional<std::vector<semantics::Footprint>> widest;  // by position
+    bool ignores_groups = false;  // the host leaves the local size open, and it cannot matter
+    std::set<Key> unproved;       // as members of a family
     std::optional<LaunchFamily> family;
     SourceRange site;
   };
@@ -72,7 +77,7 @@ class Launches {
   bool still_holds(const Request& request, Answer& answer);
   bool may_defer(const Request& request, const Shape& shape) const;
   std::vector<semantics::Footprint> check(const Request& request, Shape& shape);
-  void note_footprints(const Request& request, Shape& shape, const std::vector<semantics::Footprint>& footprints);
+  std::vector<semantics::Footprint> guess_footprints(const Request& request, Shape& shape);
   semantics::Launch with_memory(const Request& request) const;
   void report_at(const Request& request, LaunchReport report) const;
 
@@ -87,6 +92,7 @@ class Launches {
   std::vector<Shape*> shapes_in_order_;
   std::array<std::shared_ptr<const std::vector<semantics::Tag>>, 16> tags_;  // by scalar
   bool has_deferred_ = false;
+  bool has_guessed_footprints_ = false;
 };
 
 }  // namespace clverify::checker::host

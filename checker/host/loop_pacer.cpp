@@ -12,7 +12,8 @@ namespace clverify::checker::host {
 namespace {
 
 constexpr Steps kStepsBetweenReviews = 8'000;
-constexpr Steps kStepsForSummary = 60'000'000;
+constexpr Steps kLeastStepsForSummary = 3'000'000;
+constexpr Steps kMostStepsForSummary = 100'000'000;
 constexpr Steps kStepsToClearSuspicion = 20'000'000;
 constexpr Steps kExtraStepsIfUncounted = 500'000;
 constexpr Steps kLongestDelay = 10'000'000;
@@ -78,12 +79,13 @@ std::optional<Alternatives> LoopPacer::at_header(Machine& machine, uint32_t loop
   session_.interpreter.set_breakpoint(function, header, false);
 
   const Steps start = session_.clock();
-  give_up_at_ = start + kStepsForSummary;
+  // Each level of a nest multiplies the trials, so a deep one has to earn its summary by running for a while.
+  give_up_at_ = start + std::min(kLeastStepsForSummary + (start - record.running_since), kMostStepsForSummary);
   std::optional<Alternatives> results;
   try {
     results = summarise(machine, loop, record);
   } catch (const CannotSummarise&) {
-    record.delay = std::max(record.delay, 8 * (session_.clock() - start));
+    record.delay = std::max(record.delay, 4 * (session_.clock() - start));
   }
   record.delay = results ? 0 : std::max(record.delay, std::min(2 * record.delay + kStepsBetweenReviews, kLongestDelay));
   record.next_try = session_.clock() + record.delay;

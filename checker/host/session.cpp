@@ -54,8 +54,8 @@ void Session::report(Finding finding, const ir::Instruction* site) {
     if (site != nullptr) obstruct({label.place, label.text + ", so what follows is not known"});
     return;
   }
-  // The footprint of a launch whose proof is put off is wider than the truth.
-  const bool is_sure = machine->is_certain && !(diagnostic.kind == Kind::HostRace && device.launches.has_deferred());
+  const bool is_sure =
+      machine->is_certain && !(diagnostic.kind == Kind::HostRace && device.launches.has_guessed_footprints());
   if (trial == nullptr && (is_sure || !diagnostic.is_error())) {
     finding.witness.inputs.insert(finding.witness.inputs.begin(), inputs.fixed().begin(), inputs.fixed().end());
     evidence.confirm(std::move(finding), site);

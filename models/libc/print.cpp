@@ -214,10 +214,32 @@ Value model_asprintf(Host& host) {
   return length_of(host, printed);
 }
 
+Value model_err(Host& host) {
+  if (!host.argument(1).is_null()) print_nowhere(host, conversions_at<false>(host, 1));
+  host.exit(host.argument(0));
+}
+
+Value model_error(Host& host) {
+  print_nowhere(host, conversions_at<false>(host, 2));
+  if (host.number(0) != 0) host.exit(host.argument(0));
+  return {};
+}
+
 constexpr Entry kPrintModels[] = {
-    {"printf", model_printf<false>},     {"vprintf", model_printf<true>},     {"fprintf", model_fprintf<false>},
-    {"vfprintf", model_fprintf<true>},   {"sprintf", model_sprintf<false>},   {"vsprintf", model_sprintf<true>},
-    {"snprintf", model_snprintf<false>}, {"vsnprintf", model_snprintf<true>}, {"asprintf", model_asprintf},
+    {"err", model_err},
+    {"errx", model_err},
+    {"error", model_error},
+    {"warn", model_printf<false>},
+    {"warnx", model_printf<false>},
+    {"printf", model_printf<false>},
+    {"vprintf", model_printf<true>},
+    {"fprintf", model_fprintf<false>},
+    {"vfprintf", model_fprintf<true>},
+    {"sprintf", model_sprintf<false>},
+    {"vsprintf", model_sprintf<true>},
+    {"snprintf", model_snprintf<false>},
+    {"vsnprintf", model_snprintf<true>},
+    {"asprintf", model_asprintf},
 };
 
 }  // namespace

@@ -113,7 +113,22 @@ Value model_strtok_r(Host& host) {
   return token;
 }
 
+// Before the last name in a path, or that name, without trailing slashes.
+template <bool kIsName>
+Value model_split_path(Host& host) {
+  const auto trimmed = [](const std::string& path) {
+    return path.substr(0, std::max<size_t>(path.find_last_not_of('/') + 1, 1));
+  };
+  const std::string path = trimmed(host.text(0));
+  const size_t name = path.size() > 1 ? path.rfind('/') + 1 : 0;
+  if (path == "/") return host.new_string(path);
+  const std::string part = kIsName ? path.substr(name) : trimmed(path.substr(0, name));
+  return host.new_string(part.empty() ? "." : part);
+}
+
 constexpr Entry kStringModels[] = {
+    {"basename", model_split_path<true>},
+    {"dirname", model_split_path<false>},
     {"memcpy", model_memcpy},
     {"memmove", model_memcpy},
     {"memset", model_memset},
