@@ -95,6 +95,12 @@ Interval comparison_values(Op op, const Bounds& a, const Bounds& b) {
 
 }  // namespace
 
+bool is_nonlinear(const Terms& terms, const Node& node) {
+  const Op op = node.operation.op;
+  const bool scales = (op >= Op::Mul && op <= Op::SRem) || op == Op::UMulHigh || op == Op::SMulHigh;
+  return node.kind == NodeKind::Operation && scales && !terms.constant_value(node.operands[1]);
+}
+
 Bounds Bounds::wrapping(Interval values, unsigned width) {
   return bounds_from(wrapped_interval(values, width, false), wrapped_interval(values, width, true), UINT64_MAX);
 }

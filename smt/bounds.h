@@ -32,6 +32,9 @@ inline Interval interval_of(const Terms& terms, Term term, bool is_signed) {
   return Bounds{terms.range(term), terms.signed_range(term)}.interval(is_signed);
 }
 
+// Whether it multiplies or divides by something other than a constant.
+bool is_nonlinear(const Terms& terms, const Node& node);
+
 constexpr bool is_float_operation(ir::Op op) { return op >= ir::Op::FAdd && op <= ir::Op::Math; }
 constexpr bool is_unknown_function(const Node& node) {
   return node.kind == NodeKind::Symbol || (node.kind == NodeKind::Operation && is_float_operation(node.operation.op));

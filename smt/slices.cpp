@@ -1,10 +1,11 @@
 #include "smt/slices.h"
 
+#include <bitset>
 #include <boost/pending/disjoint_sets.hpp>
 #include <map>
 #include <unordered_set>
 
-#include "smt/circuit.h"
+#include "smt/bounds.h"
 #include "smt/rewrite/rewrites.h"
 
 namespace clverify::smt {
@@ -51,6 +52,29 @@ std::vector<std::vector<Term>> independent_slices(const Terms& terms, const std:
   }
   for (std::vector<Term>& slice : slices) std::reverse(slice.begin(), slice.end());
   return slices;
+}
+
+std::vector<bool> remote_products(const Terms& terms, const Circuit& circuit) {
+  using Symbols = std::bitset<128>;  // symbols beyond that many share bits, which only makes fewer conjuncts remote
+  std::vector<Symbols> used(circuit.size());
+  std::vector<Symbols> multiplied(circuit.size());
+  size_t symbol_count = 0;
+  for (Circuit::Gate gate = 0; gate < circuit.size(); ++gate) {
+    for (const Circuit::Gate operand : circuit.operands(gate)) {
+      used[gate] |= used[operand];
+      multiplied[gate] |= multiplied[operand];
+    }
+    if (circuit.node(gate).kind == NodeKind::Symbol) used[gate].set(symbol_count++ % Symbols().size());
+    if (is_nonlinear(terms, circuit.node(gate))) multiplied[gate] = used[gate];
+  }
+  const Symbols goal = used[circuit.roots().back()];
+  Symbols near = goal;
+  for (const Circuit::Gate root : circuit.roots()) {
+    if (multiplied[root].none() && (used[root] & goal).any()) near |= used[root];
+  }
+  std::vector<bool> is_remote;
+  for (const Circuit::Gate root : circuit.roots()) is_remote.push_back((multiplied[root] & ~near).any());
+  return is_remote;
 }
 
 }  // namespace clverify::smt

@@ -25,10 +25,13 @@ struct Allowance {
 
 // By Effort.
 constexpr Allowance kAllowances[] = {
-    {4'000, 2'000, 2'000, 0, 0},
-    {60'000, 100'000, 1'000'000, 60'000, 200'000},
+    {12'000, 2'000, 2'000, 0, 0},
+    {100'000, 100'000, 1'000'000, 60'000, 200'000},
     {400'000, 400'000, 30'000'000, 1'000'000, 8'000'000},
 };
+
+// Strategies, with their shares of the search's work in percent.
+constexpr std::pair<Strategy, int> kSearchPlan[] = {{Strategy::Reason, 70}, {Strategy::Guess, 30}};
 
 constexpr Circuit::Gate kMaxGatesForZ3 = 20'000;
 
@@ -63,20 +66,60 @@ struct Solver::Ladder {
     return is_decided(real) ? real : answer;
   }
 
+  Answer search(Circuit& circuit, const Allowance& allowance, Work& work,
+                std::optional<Translation>& translation) const {
+    Answer answer;
+    for (const auto& [strategy, share] : kSearchPlan) {
+      work.renew(allowance.search_work * share / 100);
+      try {
+        if (!translation) translation.emplace(terms, circuit, work);
+        if (strategy == Strategy::Reason || !translation->problem().products().empty())
+          answer = search_cases(*translation, strategy);
+      } catch (const TooHard&) {
+        answer = {};
+      }
+      if (is_decided(answer) || !translation) break;
+    }
+    return answer;
+  }
+
+  // Leaves out the remote products until a model breaks them. It is undecided if none is left out any more.
+  Answer search_lazily(const std::vector<Term>& slice, Circuit& whole, const Allowance& allowance) const {
+    std::vector<bool> is_left_out = remote_products(terms, whole);
+    while (std::count(is_left_out.begin(), is_left_out.end(), true) > 0) {
+      std::vector<Term> part;
+      for (size_t i = 0; i < slice.size(); ++i) {
+        if (!is_left_out[i]) part.push_back(slice[i]);
+      }
+      Circuit circuit(terms, part);
+      Work work(0, deadline);
+      std::optional<Translation> translation;
+      Answer answer = search(circuit, allowance, work, translation);
+      if (answer.result == Satisfiability::Unsatisfiable) return answer;
+      if (!is_decided(answer)) break;
+      whole.run(terms, answer.model);
+      if (whole.are_roots_true()) return answer;
+      bool has_added = false;
+      for (size_t i = 0; i < slice.size(); ++i) {
+        if (!is_left_out[i] || whole.value(whole.roots()[i]) != 0) continue;
+        is_left_out[i] = false;
+        has_added = true;
+      }
+      if (!has_added) break;
+    }
+    return {};
+  }
+
   Answer climb(const std::vector<Term>& slice, Effort effort) {
     const Allowance& allowance = kAllowances[static_cast<size_t>(effort)];
     Circuit circuit(terms, slice);
     circuit.run(terms, Model());
     if (circuit.are_roots_true()) return {Satisfiability::Satisfiable};
 
-    Work work(allowance.search_work, deadline);
+    Work work(0, deadline);
     std::optional<Translation> translation;
-    Answer answer;
-    try {
-      answer = search_cases(translation.emplace(terms, circuit, work));
-    } catch (const TooHard&) {
-      answer = {};
-    }
+    Answer answer = search_lazily(slice, circuit, allowance);
+    if (!is_decided(answer)) answer = search(circuit, allowance, work, translation);
     if (!is_decided(answer)) answer = try_values(circuit, Model(), allowance);
     if (effort != Effort::Cheap && circuit.size() <= kMaxGatesForZ3) {
       if (!is_decided(answer) && translation) {

@@ -22,6 +22,7 @@ class Work {
     if (left_ < 0) throw TooHard();
     if (before / kUnitsBetweenClockChecks != left_ / kUnitsBetweenClockChecks) deadline_.enforce();
   }
+  void renew(int64_t units) { left_ = units; }
   bool is_spent() const { return left_ < 0; }
 
  private:

@@ -113,7 +113,9 @@ void DigitReader::read(Term term, const Monomial& stride, unsigned depth, std::v
 
 std::vector<Digit> DigitReader::digits_of(Term term) const {
   std::vector<Digit> digits;
-  if (!read_parts(uncast(terms_, term), {}, 0, digits)) read(term, {}, 0, digits);
+  term = uncast(terms_, term);
+  if (const std::optional<Expression> extent = vocabulary_.extent_of_id(term)) return {{{}, term, extent}};
+  if (!read_parts(term, {}, 0, digits)) read(term, {}, 0, digits);
   return digits;
 }
 

@@ -60,6 +60,8 @@ class Problem {
   bool is_product(Variable variable) const { return !info(variable).factors.empty(); }
   void define(Variable variable, Formula definition) { variables_[variable]->definition = definition; }
 
+  void expect_as_factor(Variable variable) { variables_[variable]->is_factor = true; }
+
   const std::vector<Variable>& products() const { return products_; }
   Factors factors_of(Variable variable) const;  // itself, unless it is a product
   Polynomial multiply(const Polynomial& a, const Polynomial& b);

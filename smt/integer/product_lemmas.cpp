@@ -11,7 +11,9 @@
 namespace clverify::smt {
 namespace {
 
-constexpr size_t kMaxScalingsAtOnce = 12;
+constexpr size_t kMaxScalingsAtOnce = 8;
+constexpr unsigned kBitsOfAlikeScalings =
+    6;  // those with far larger numbers come from the limits of types, and seldom help
 
 // `polynomial >= 0`
 struct NonNegative {
@@ -134,7 +136,10 @@ std::vector<Fact> broken_scalings(const System& system, const Point& point) {
   }
   std::stable_sort(broken.begin(), broken.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
   std::vector<Fact> simplest;
-  for (size_t i = 0; i < std::min(broken.size(), kMaxScalingsAtOnce); ++i) simplest.push_back(broken[i].second);
+  for (const auto& [bits, fact] : broken) {
+    if (simplest.size() < kMaxScalingsAtOnce && bits <= broken.front().first + kBitsOfAlikeScalings)
+      simplest.push_back(fact);
+  }
   return simplest;
 }
 

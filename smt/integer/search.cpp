@@ -16,6 +16,7 @@ namespace {
 constexpr unsigned kMaxSearchDepth = 200;
 constexpr unsigned kMaxScalingRounds = 6;
 constexpr size_t kMaxRowsForScaling = 60;
+constexpr unsigned kMaxGuessesWhileReasoning = 3;
 constexpr unsigned kSharedReason = 63;  // stands for every split from this depth on
 
 struct CaseResult {
@@ -66,7 +67,7 @@ std::optional<Fact> broken_disjunction(const Case& current, const Point& point) 
 
 class CaseSearch {
  public:
-  explicit CaseSearch(Translation& translation) : translation_(translation) {}
+  CaseSearch(Translation& translation, Strategy strategy) : translation_(translation), strategy_(strategy) {}
 
   Model model;
 
@@ -113,11 +114,12 @@ class CaseSearch {
   std::vector<Fact> broken_truths(const Case& current, const Point& point, Attempts& attempts) {
     const System& system = current.system();
     const std::optional<Variable> product = broken_product(system, point);
-    if (product && system.rows().size() < kMaxRowsForScaling && attempts.scalings++ < kMaxScalingRounds) {
+    const bool reasons = strategy_ == Strategy::Reason;
+    if (reasons && product && system.rows().size() < kMaxRowsForScaling && attempts.scalings++ < kMaxScalingRounds) {
       if (std::vector<Fact> scalings = broken_scalings(system, point); !scalings.empty()) return scalings;
     }
     attempts.scalings = 0;
-    std::optional<Fact> truth = cofactor_split(system, false, attempts);
+    std::optional<Fact> truth = reasons ? cofactor_split(system, false, attempts) : std::nullopt;
     if (!truth) truth = broken_disjunction(current, point);
     if (!truth) truth = broken_congruence(current, point);
     if (truth) return {*truth};
@@ -127,8 +129,12 @@ class CaseSearch {
     if (!truth && application != nullptr) {
       truth = application_split(current, point, *application, translation_.arithmetic(), attempts);
     }
-    if (!truth && product) truth = cofactor_split(system, true, attempts);
-    if (!truth && product) truth = factor_split(system, point, *product, attempts);
+    if (!truth && product && reasons) truth = cofactor_split(system, true, attempts);
+    if (!truth && product) {
+      const size_t guesses = attempts.guesses;
+      truth = factor_split(system, point, *product, attempts);
+      if (reasons && attempts.guesses > std::max<size_t>(guesses, kMaxGuessesWhileReasoning)) truth.reset();
+    }
     return truth ? std::vector{*truth} : std::vector<Fact>();
   }
 
@@ -152,13 +158,14 @@ class CaseSearch {
   }
 
   Translation& translation_;
+  Strategy strategy_;
 };
 
 }  // namespace
 
-Answer search_cases(Translation& translation) {
+Answer search_cases(Translation& translation, Strategy strategy) {
   if (translation.root().system().conflict()) return {Satisfiability::Unsatisfiable};
-  CaseSearch search(translation);
+  CaseSearch search(translation, strategy);
   const Satisfiability result = search.explore(translation.root(), {}, 0).result;
   return {result, std::move(search.model)};
 }

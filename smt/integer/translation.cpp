@@ -46,6 +46,12 @@ Translation::Translation(const Terms& terms, Circuit& circuit, Work& work)
     : terms_(terms), circuit_(circuit), work_(work), root_(problem_, work), arithmetic_(root_.system()) {
   work.spend(circuit.size() / 8);
   gates_.resize(circuit.size());
+  for (Gate gate = circuit.size(); gate-- > 0;) {
+    const Node& node = circuit.node(gate);
+    const bool passes_on = gates_[gate].is_factor && node.kind == NodeKind::Operation && node.width > 1;
+    if (!passes_on && !is_nonlinear(terms, node)) continue;
+    for (const Gate operand : circuit.operands(gate)) gates_[operand].is_factor = true;
+  }
   for (const Gate root : roots_by_height(circuit)) {
     conjuncts_.push_back(formula(root, true));
     gates_[root].is_conjunct = true;
@@ -265,6 +271,7 @@ Polynomial Translation::translate_application(Gate gate, bool prefers_signed) {
       has_every_value && (!is_symbol || signed_symbols_.try_emplace(node.symbol, prefers_signed).first->second);
   const Variable result = problem_.apply(std::move(application), range(gate, is_signed));
   if (is_unknown) gates_[gate].unknown = result;
+  if (gates_[gate].is_factor) problem_.expect_as_factor(result);
   return Polynomial::of(result);
 }
 

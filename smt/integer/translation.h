@@ -41,6 +41,7 @@ class Translation {
     std::array<std::optional<Formula>, 2> formula;   // that it is false, and that it is true
     std::optional<Variable> unknown;                 // for a symbol or a float operation
     bool is_conjunct = false;
+    bool is_factor = false;  // it is part of a factor of some product
   };
 
   Formula formula(Gate gate, bool truth);

@@ -63,7 +63,10 @@ Rung on_translation(const std::function<Answer(Translation&)>& decide) {
 }
 
 TEST(Rungs, IntegerSearchAgreesWithEnumeration) {
-  EXPECT_GT(check_against_enumeration(4000, on_translation(search_cases)), 0.98);
+  for (const Strategy strategy : {Strategy::Reason, Strategy::Guess}) {
+    const auto search = [&](Translation& translation) { return search_cases(translation, strategy); };
+    EXPECT_GT(check_against_enumeration(4000, on_translation(search)), 0.98);
+  }
 }
 
 // Each conjunct is made true for one assignment, so no question may be refuted.
@@ -84,7 +87,7 @@ TEST(Rungs, IntegerSearchKeepsPlantedModelsAtFullWidth) {
     Work work(5'000, {});
     try {
       Translation translation(terms, circuit, work);
-      const Satisfiability result = search_cases(translation).result;
+      const Satisfiability result = search_cases(translation, Strategy::Reason).result;
       ASSERT_NE(result, Satisfiability::Unsatisfiable) << seed;
       found += result == Satisfiability::Satisfiable ? 1 : 0;
     } catch (const TooHard&) {
