@@ -114,6 +114,7 @@ class LaunchExplorer {
     if (machine.has_benign_race_on_data && (searched.states > 0 || machine.has_merged))
       machine.note_obstacle({}, "two racing writes store the same value in some schedules, perhaps not in all");
 
+    result.steps = static_cast<uint64_t>(fuel_ - machine.fuel);
     result.is_complete = searched.is_complete && !machine.obstacle;
     result.needs_lazy_contents |= !result.is_complete && machine.may_need_lazy_contents();
     result.obstacle = machine.obstacle.value_or(Label{{}, result.is_complete ? "" : kStoppedAtError});

@@ -47,6 +47,7 @@ struct Exploration {
   std::optional<semantics::Memory> memory;       // after the launch, if every path and schedule leaves the same
   uint64_t executions = 0;
   uint64_t states = 0;
+  uint64_t steps = 0;  // of the fuel, in the search that counted
 };
 
 // Every work-item of a fixed launch, every input and every schedule, within `fuel` instructions. Deadlock is left to

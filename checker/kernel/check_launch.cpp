@@ -135,7 +135,7 @@ class LaunchCheck {
     has_lazy_search_ |= confirmation.needs_lazy_contents && doubt.kind == Kind::TypeMismatch;
     for (Finding& finding : confirmation.findings) {
       if (!settings_.kinds.contains(finding.diagnostic.kind)) continue;
-      result_.used_contents = true;
+      result_.used_contents |= finding.diagnostic.is_error();
       found_.add(std::move(finding));
     }
     return is_shown();
