@@ -58,6 +58,11 @@ class CoroutineWriter final : public OpenClWriter {
            (access.op == Op::Copy && scene_.may_point_into(access.operands[1], watched));
   }
 
+  bool may_race_for_lock(ValueId id) const {
+    const auto op = function_[id].as<ir::AtomicOp>();
+    return scene_.watched() != 0 && !may_be_held(id) && (op == ir::AtomicOp::Store || op == ir::AtomicOp::Exchange);
+  }
+
   void find_saved_values() {
     std::vector<unsigned> stretch_of(function_.instructions.size());
     unsigned stretch = 0;
@@ -187,6 +192,7 @@ class CoroutineWriter final : public OpenClWriter {
       line(fmt::format("store({}, {}, {}, {});", where, bytes, bool{access.flags.is_volatile}, bits(1)));
     } else {
       if (ir::size_of(type) < 4) throw Unavailable("the kernel has 16-bit atomics");
+      if (may_race_for_lock(id)) line("before_atomic_write(me);");
       write_fence(access.sync);
       assign(id, from_bits(type, fmt::format("update_{}({}, {}, {}, {})", ir::size_of(type) == 8 ? "long" : "int",
                                              where, access.immediate, bits(1), bits(2))));

@@ -220,7 +220,7 @@ Attempt best_attempt(const Rig& rig) {
       attempt.evidence.emplace_back("only the two work-items' groups were run");
     }
     if (!best || attempt.sighting > best->sighting) best = std::move(attempt);
-    if (best->sighting >= Sighting::Unordered) break;
+    if (best->sighting >= Sighting::NeverMet) break;
   }
   return best.value();
 }

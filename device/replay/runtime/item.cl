@@ -32,7 +32,7 @@ typedef struct {
 
   uint iterations, idle_polls, progress_seen, polls_at_progress, waiting_loops_entered;
   uint intervals[3], sub_group_intervals[3];  // by Arena
-  uint accesses, hold, rounds_held;
+  uint accesses, hold, rounds_held, has_written_atomically;
 
   ulong memory[PRIVATE_WORDS];
   SAVED_VALUES

@@ -105,6 +105,7 @@ OUT_OF_LINE void start(Item* me) {
   me->resume_at = kNobody;
   me->iterations = me->idle_polls = me->waiting_loops_entered = me->accesses = me->rounds_held = 0;
   me->hold = kNotYetHeld;
+  me->has_written_atomically = false;
   global const ulong* image = (global const ulong*)(me->global_memory + me->plan->private_image);
   for (uint i = 0; i < PRIVATE_WORDS; ++i) me->memory[i] = image[i];
   for (uint i = me->rank; i < LOCAL_WORDS; i += GROUP_ITEMS) me->board->memory[i] = 0;

@@ -3,7 +3,7 @@
 // A kernel has no clock, so time is counted in polls: each work-item polls once in 64 iterations of its loops.
 // A work-item has stalled if it has polled for a long time in a waiting loop while nobody got anywhere.
 
-enum { kIterationsPerPoll = 64, kFuelInPatiences = 4, kMostRoundsHeld = 256 };
+enum { kIterationsPerPoll = 64, kFuelInPatiences = 4, kDelaysInPatience = 4, kMostRoundsHeld = 256 };
 
 OUT_OF_LINE bool poll(Item* me, uint waiting_site) {
   const uint polls = atomic_inc(&me->log->polls);
@@ -32,7 +32,7 @@ static bool has_fuel(Item* me, uint waiting_site) { return ++me->iterations % kI
 
 // Our own delay counts as progress, so that those whom it keeps waiting do not seem to have stalled.
 static void wait_until_at_least(Item* me, volatile global uint* word, uint wanted) {
-  const uint tries = me->plan->patience * kIterationsPerPoll;
+  const uint tries = me->plan->patience / kDelaysInPatience * kIterationsPerPoll;
   for (uint i = 0; i < tries && peek(word) < wanted; ++i) {
     if (i % kIterationsPerPoll == 0) atomic_inc(&me->log->progress);
   }
@@ -46,6 +46,16 @@ OUT_OF_LINE void enter_waiting_loop(Item* me) {
       wait_until_at_least(me, &me->log->dawdlers, me->plan->chosen_group_count);
     }
   }
+}
+
+// In a run with holds, actors of two groups also wait for each other before their first atomic write. If a lock is
+// tested and taken in two steps, both have then passed the test.
+static void before_atomic_write(Item* me) {
+  if (me->actor == kNobody || me->plan->hold_at[0] == kNobody || me->has_written_atomically) return;
+  me->has_written_atomically = true;
+  if (me->plan->actors[0].group == me->plan->actors[1].group) return;
+  atomic_inc(&me->log->dawdlers);
+  wait_until_at_least(me, &me->log->dawdlers, 2);
 }
 
 static bool is_watched(Item* me, address at, ulong bytes) { return me->actor != kNobody && me->plan->watched - at < bytes; }
