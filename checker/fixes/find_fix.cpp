@@ -52,6 +52,17 @@ bool is_progress(const Finding& cured, const Outcome& before, const Outcome& aft
          });
 }
 
+// The `atomic_` functions are for 32-bit integers. On a float they would add up bit patterns.
+size_t count_misfit_atomics(const ir::Module& module) {
+  size_t count = 0;
+  for (const ir::Function& function : module.functions) {
+    for (const ir::Instruction& each : function.instructions) {
+      if (each.op == ir::Op::Atomic && (each.type != ir::Scalar::I32 || each.flags.is_reinterpreted)) ++count;
+    }
+  }
+  return count;
+}
+
 class FixSearch {
  public:
   FixSearch(const KernelUnderCheck& kernel, const Settings& settings, const Deadline& deadline)
@@ -84,7 +95,10 @@ class FixSearch {
     try {
       semantics::Context context(deadline_);
       const semantics::Launch launch = kernel_.with_source(text, deadline_).launch(context);
-      if (launch.module->warnings.size() > kernel_.module->warnings.size()) return {.errors = launch.module->warnings};
+      if (launch.module->warnings.size() > kernel_.module->warnings.size() ||
+          count_misfit_atomics(*launch.module) > count_misfit_atomics(*kernel_.module)) {
+        return {.errors = {{{}, "the edit is not portable"}}};
+      }
       Outcome outcome = check_launch(context, launch, settings_).outcome;
       deadline_.enforce();
       return outcome;

@@ -88,25 +88,33 @@ void propose_atomic_steps(const FixSite& site, const Statement& statement, std::
 
 void propose_better_calls(const FixSite& site, const Outline::Function& function, std::vector<Patch>& patches) {
   const Outline& outline = site.outline;
+  Patch all_fences(outline, "turn the fences into barriers");
   for (size_t token = function.body->first; token < function.body->end; ++token) {
     const bool is_fence = outline[token].ends_with("mem_fence");
     if ((!is_fence && !is_barrier_name(outline[token])) || outline[token + 1] != "(") continue;
     const TokenSpan flags = outline.split({token + 2, outline.partner_of(token + 1)}, ",").front();
     if (is_fence) {
       patches.emplace_back(outline, "turn the fence into a barrier").replace({token, token + 1}, "barrier");
+      all_fences.replace({token, token + 1}, "barrier");
     } else if (!outline.mentions(flags, site.fence)) {
       const std::string old = outline.text_of(flags);
       patches.emplace_back(outline, "correct the barrier's flags")
           .replace(flags, old == "0" ? site.fence : old + " | " + site.fence);
     }
   }
+  patches.push_back(std::move(all_fences));
 }
 
 // The statements after which a barrier might help, the likeliest first.
-std::vector<const Statement*> barrier_places(const FixSite& site) {
+struct BarrierPlaces {
   std::vector<const Statement*> between;
   std::vector<const Statement*> loop_ends;
   std::vector<const Statement*> others;
+};
+
+BarrierPlaces barrier_places(const FixSite& site) {
+  BarrierPlaces places;
+  auto& [between, loop_ends, others] = places;
   for (const Statement* start : site.statements) {
     for (const Statement* statement = start; statement->parent != nullptr; statement = statement->parent) {
       const Statement& parent = *statement->parent;
@@ -125,9 +133,7 @@ std::vector<const Statement*> barrier_places(const FixSite& site) {
       if (position != parent.children.begin()) others.push_back(*(position - 1));
     }
   }
-  between.insert(between.end(), loop_ends.begin(), loop_ends.end());
-  between.insert(between.end(), others.begin(), others.end());
-  return between;
+  return places;
 }
 
 }  // namespace
@@ -147,11 +153,19 @@ void propose_barriers(const FixSite& site, std::vector<Patch>& patches) {
   for (const Outline::Function* function : site.functions) propose_better_calls(site, *function, patches);
   const std::vector<Actor>& actors = site.finding.witness.actors;
   if (actors.size() == 2 && actors[0].work_item.group != actors[1].work_item.group) return;
-  for (const Statement* statement : barrier_places(site)) {
-    if (is_barrier(site.outline, *statement)) continue;
-    patches.emplace_back(site.outline, "add a barrier")
-        .add_statement_after(*statement, fmt::format("barrier({});", site.fence));
+  const BarrierPlaces places = barrier_places(site);
+  const std::string barrier = fmt::format("barrier({});", site.fence);
+  for (const auto* list : {&places.between, &places.loop_ends, &places.others}) {
+    for (const Statement* statement : *list) {
+      if (is_barrier(site.outline, *statement)) continue;
+      patches.emplace_back(site.outline, "add a barrier").add_statement_after(*statement, barrier);
+    }
   }
+  // In a loop, two accesses race in both directions, and neither barrier alone looks like progress.
+  if (places.between.empty() || places.loop_ends.empty()) return;
+  patches.emplace_back(site.outline, "add two barriers")
+      .add_statement_after(*places.between.front(), barrier)
+      .add_statement_after(*places.loop_ends.front(), barrier);
 }
 
 void propose_volatile(const FixSite& site, std::vector<Patch>& patches) {

@@ -109,9 +109,14 @@ bool Narrator::play_access(Take& take, size_t lead, bool is_at_fault) {
   if (!take.processes[id].can_run()) return false;
   const ir::Instruction* access = stage_.advance(take.processes, id);
   if (access == nullptr) {
-    const semantics::Process& process = take.processes[id].process;
-    note(take, process.is_finished() ? event_of(take, lead, EventType::Finish, "finishes")
-                                     : event_of(take, lead, EventType::Wait, "waits for the others"));
+    if (take.processes[id].process.is_finished()) {
+      // The kernel's own end has no `return` to point at.
+      const Place exit = stage_.last_return().place();
+      const bool is_early = stage_.last_return().text().starts_with("return");
+      note(take, {EventType::Finish, {lead}, is_early ? exit : Place(), is_early ? "returns" : "finishes"});
+    } else {
+      note(take, event_of(take, lead, EventType::Wait, "waits for the others"));
+    }
     return false;
   }
   const EventType type = access->op == ir::Op::Load    ? EventType::Read

@@ -16,7 +16,7 @@
 namespace clverify::checker {
 namespace {
 
-constexpr size_t kMaxIntervals = 6;
+constexpr size_t kMaxIntervals = 8;
 constexpr size_t kMaxPanels = 5;
 constexpr size_t kMaxTouches = 12'000;
 constexpr size_t kMaxTouchesInChart = 1'500;
@@ -90,8 +90,8 @@ Picture draw_group(semantics::Context& context, const semantics::Launch& launch)
     for (uint32_t member = 0; member < picture.work_items; ++member) stage.run_until_it_waits(processes, {0, member});
     const semantics::Process& first = processes[{0, 0}].process;
     const std::string title = first.is_finished()
-                                  ? "to the end"
-                                  : fmt::format("to line {}", semantics::next_instruction(first).range.place().line);
+                                  ? "up to the end"
+                                  : fmt::format("up to line {}", semantics::next_instruction(first).range.place().line);
     has_more = stage.meet(processes, 0);
     picture.intervals.push_back(title);
     if (has_more && picture.intervals.size() == kMaxIntervals) {

@@ -48,7 +48,7 @@ class RaceTeller {
     story.ending = !has_ended ? "Nothing decides which of the two comes first."
                    : story.differences.empty()
                        ? "These inputs give the same results in both orders, but OpenCL promises nothing for a race."
-                       : "The same launch gives different results, and nothing decides which.";
+                       : "One launch, two results. Nothing decides which you get.";
     return story;
   }
 
@@ -144,7 +144,7 @@ std::optional<Story> tell_race(semantics::Context& context, const semantics::Lau
       try {
         std::optional<Story> story = RaceTeller(context, tried, witness.actors).tell(are_others_first);
         if (story && !story->differences.empty()) {
-          if (is_counting) story->ending += " To show that, the buffers here start as 1, 2, 3, ... instead of zeroes.";
+          if (is_counting) story->ending += " (Here the buffers hold 1, 2, 3, and so on: zeroes would hide it.)";
           return story;
         }
         if (!first && !is_counting) first = std::move(story);

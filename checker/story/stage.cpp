@@ -32,6 +32,9 @@ Stage::Stage(semantics::Context& context, semantics::Launch concrete)
       spawner_(launch_, interpreter_),
       fuel_(kStageFuel) {
   interpreter_.grid = semantics::Grid::of(launch_.range);
+  for (const ir::Instruction& instruction : launch_.kernel->instructions) {
+    if (instruction.op == ir::Op::Return) interpreter_.set_breakpoint(*launch_.kernel, instruction.block, true);
+  }
 }
 
 uint32_t Stage::start_group(semantics::Processes& processes, const semantics::Triple& group) {
@@ -47,8 +50,11 @@ const ir::Instruction* Stage::advance(semantics::Processes& processes, semantics
   using enum semantics::Stop::Reason;
   while (processes[id].can_run()) {
     semantics::Member& member = processes.edit(id);
+    const ir::BlockId block = semantics::next_instruction(member.process).block;
     const semantics::Stop stop = interpreter_.run(processes.memory, member.process, fuel_);
+    if (stop.reason == Breakpoint) continue;
     if (stop.reason == Finished) {
+      last_return_ = (*launch_.kernel)[launch_.kernel->blocks[block].instructions.back()].range;
       member.state = semantics::Member::State::Finished;
     } else if (stop.reason == Synchronises && stop.instruction->op != ir::Op::Other) {
       member.state = semantics::Member::State::Waiting;

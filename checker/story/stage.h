@@ -22,6 +22,7 @@ class Stage {
 
   // Runs up to the next access of global or local memory. Null if the work-item waits or has finished instead.
   const ir::Instruction* advance(semantics::Processes& processes, semantics::ProcessId id);
+  SourceRange last_return() const { return last_return_; }  // by which the latest work-item finished
   void perform_access(semantics::Processes& processes, semantics::ProcessId id);
   void run_until_it_waits(semantics::Processes& processes, semantics::ProcessId id);
 
@@ -35,6 +36,7 @@ class Stage {
   semantics::Interpreter interpreter_;
   semantics::Spawner spawner_;
   int64_t fuel_;
+  SourceRange last_return_;
 };
 
 // Compiles the witness's program again, and sets up its arguments and buffers.

@@ -1,5 +1,5 @@
-// Counts the positive numbers in `values`. The host sets `*count` to 0.
-kernel void count_positive(global const int* values, global int* count) {
+// Counts the positive numbers. The host zeroes *count.
+kernel void tally(global int* values, global int* count) {
   size_t i = get_global_id(0);
   if (values[i] > 0) {
     *count = *count + 1;

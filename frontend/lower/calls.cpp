@@ -70,7 +70,7 @@ Operand declare_implicitly(Unit& unit, const Token& name) {
   if (is_vendor_function(text)) throw UnsupportedConstruct(name.range, text);
   if (unit.dialect.is_opencl() || unit.dialect.is_cpp()) {
     const std::string advice =
-        unit.defined_functions.contains(name.name) ? " before this call" : missing_define_advice(text, name.range);
+        unit.defined_functions.contains(name.name) ? " before this call" : missing_define_advice(text);
     fail(name.range, fmt::format("the function `{}` is not declared{}", text, advice));
   }
   unit.warn(name.range, fmt::format("`{}` is called without a declaration", text));

@@ -51,7 +51,7 @@ Operand lower_name(Unit& unit, const ast::Expr& expr) {
   if (const std::optional<int64_t> value = unit.dialect.is_opencl() ? models::kernel_enumerator(name) : std::nullopt) {
     return constant_value(unit, unit.common.integer, static_cast<uint64_t>(*value), expr.range);
   }
-  fail(expr.range, fmt::format("`{}` is not declared{}", name, missing_define_advice(name, expr.range)));
+  fail(expr.range, fmt::format("`{}` is not declared{}", name, missing_define_advice(name)));
 }
 
 Operand lower_size(Unit& unit, const ast::Expr& expr) {

@@ -135,7 +135,7 @@ const ir::Type* function_returning(Unit& unit, QualifiedType result, const ast::
     if (name->kind != ast::ExprKind::Name) fail(name->range, "expected a parameter's type here");
     if (unit.dialect.is_opencl() || unit.dialect.is_cpp()) {
       const std::string_view text = name->token->text();
-      fail(name->range, fmt::format("`{}` is not a known type{}", text, missing_define_advice(text, name->range)));
+      fail(name->range, fmt::format("`{}` is not a known type{}", text, missing_define_advice(text)));
     }
   }
   const bool has_prototype = step.kind == Step::Function || unit.dialect.is_opencl() || unit.dialect.is_cpp();

@@ -267,8 +267,8 @@ void ScopedParser::report_syntax_error() {
   const std::string_view hint =
       dialect_.is_cpp() ? " (only C-style C++ is read; `clverify record` captures any other program)" : "";
   if (suspect.is_name() && !names_type(suspect)) {
-    fail(suspect.range, fmt::format("`{}` is not a known type{}{}", suspect.text(),
-                                    missing_define_advice(suspect.text(), suspect.range), hint));
+    fail(suspect.range,
+         fmt::format("`{}` is not a known type{}{}", suspect.text(), missing_define_advice(suspect.text()), hint));
   }
   fail(token.range, fmt::format("expected {} before `{}`{}", expectation(), token.text(), hint));
 }

@@ -151,14 +151,11 @@ Unsupported real_cpp(Place place, std::string_view construct) {
 
 void refuse_real_cpp(SourceRange range, std::string_view construct) { throw real_cpp(range.place(), construct); }
 
-std::string missing_define_advice(std::string_view name, SourceRange range) {
+std::string missing_define_advice(std::string_view name) {
   const bool has_capital = std::any_of(name.begin(), name.end(), [](char c) { return c >= 'A' && c <= 'Z'; });
   const bool has_small = std::any_of(name.begin(), name.end(), [](char c) { return c >= 'a' && c <= 'z'; });
   if (!has_capital || has_small) return {};
-  return fmt::format(
-      "; if the build defines it, pass `-D {0}=VALUE`, or give .clverify.toml a `[[kernels]]` entry with "
-      "`path = \"{1}\"` and `defines = [\"{0}=VALUE\"]`",
-      name, range.place().file);
+  return fmt::format("; if the build defines it, pass `-D {}=VALUE`", name);
 }
 
 }  // namespace clverify::frontend

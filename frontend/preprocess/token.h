@@ -107,6 +107,6 @@ Unsupported real_cpp(Place place, std::string_view construct);
 [[noreturn]] void refuse_real_cpp(SourceRange range, std::string_view construct);
 
 // What to tell users about a name that nothing declares: for `BLOCK_SIZE`, how to define it. Otherwise empty.
-std::string missing_define_advice(std::string_view name, SourceRange range);
+std::string missing_define_advice(std::string_view name);
 
 }  // namespace clverify::frontend

@@ -41,8 +41,9 @@ std::string node_svg(const checker::Actor& actor, size_t index, size_t left) {
       escaped(state));
 }
 
-// A write is a filled square, a read a ring, and an atomic a diamond.
+// A write is a filled square, a mere read a ring, and an atomic a diamond.
 std::string chart_svg(const checker::Picture& picture, const checker::Picture::Panel& panel, size_t interval) {
+  if (panel.touches[interval].empty()) return "";
   const double step_x = kChartSide / static_cast<double>(panel.cells.size());
   const double step_y = kChartSide / picture.work_items;
   const double r = std::clamp(std::min(step_x, step_y) * 0.42, 1.1, 5.0);
@@ -57,7 +58,7 @@ std::string chart_svg(const checker::Picture& picture, const checker::Picture::P
       continue;
     }
     if (touch.writes) writes += fmt::format("{0}v-{1:.1f}h{2:.1f}v{2:.1f}h-{2:.1f}z", start, r, 2 * r);
-    if (touch.reads) reads += fmt::format("{0}a{1:.1f} {1:.1f} 0 1 1 0 .1", start, r);
+    if (!touch.writes) reads += fmt::format("{0}a{1:.1f} {1:.1f} 0 1 1 0 .1", start, r);
   }
   return fmt::format(
       R"(<svg viewBox="-4 -4 {0} {0}" role="img" aria-label="{1} accesses"><path class="write" d="{2}"/>)"
@@ -84,7 +85,7 @@ std::string picture_html(const checker::Picture& picture) {
   std::string html = fmt::format(
       R"(<h3>Who touches what, between barriers</h3><p>One launch that the proof covers: {}. In each square, the work-items )"
       R"(of group 0 run from 0 at the top to {} at the bottom, and the cells from left to right. )"
-      R"(<span class="key write">■</span> writes, <span class="key read">○</span> reads, <span class="key atomic">◆</span> atomics. )"
+      R"(<span class="key write">■</span> writes, <span class="key read">○</span> only reads, <span class="key atomic">◆</span> atomics. )"
       R"(A race would be a write that shares its column with another work-item's access.{}</p>)"
       R"(<div class="scroll"><table class="picture"><tr><td></td>)",
       escaped(picture.launch), picture.work_items - 1,
@@ -92,9 +93,9 @@ std::string picture_html(const checker::Picture& picture) {
   for (const std::string& interval : picture.intervals) html += fmt::format("<th>{}</th>", escaped(interval));
   for (const checker::Picture::Panel& panel : picture.panels) {
     if (panel.cells.empty()) continue;
-    html +=
-        fmt::format("</tr>\n<tr><th><code>{}</code><small>{}{}</small></th>", escaped(panel.object),
-                    escaped(panel.cells.front()), panel.cells.size() > 1 ? " to " + escaped(panel.cells.back()) : "");
+    html += fmt::format("</tr>\n<tr><th><code>{}</code><small>{}{}</small></th>", escaped(panel.object),
+                        escaped(panel.cells.front()),
+                        panel.cells.size() > 1 ? "<br>to " + escaped(panel.cells.back()) : "");
     for (size_t interval = 0; interval < picture.intervals.size(); ++interval) {
       html += fmt::format("<td>{}</td>", chart_svg(picture, panel, interval));
     }

@@ -71,7 +71,9 @@ std::string entry_html(const Report& report, const Entry& entry, Sources& source
   } else {
     for (const Label& label : finding.diagnostic.labels) body += figure_html(label);
   }
-  body += notes_html(notes_of(report, entry)) + fix_html(finding);
+  std::vector<Note> notes = notes_of(report, entry);
+  if (finding.story) std::erase_if(notes, [](const Note& note) { return note.topic == "schedule"; });
+  body += notes_html(notes) + fix_html(finding);
   return section_html(severity, fmt::format("{}: {}", severity, name_of(finding.diagnostic.kind)),
                       finding.diagnostic.message, body);
 }

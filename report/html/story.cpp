@@ -9,7 +9,7 @@
 namespace clverify::report {
 namespace {
 
-constexpr uint32_t kContextLines = 4;
+constexpr uint32_t kContextLines = 5;
 constexpr size_t kMaxSourceLineBytes = 200;
 
 using checker::StoryEvent;
@@ -20,17 +20,18 @@ std::string line_key(const Place& place) {
 
 std::string source_html(const checker::Finding& finding, const checker::Story& story, Sources& sources) {
   std::map<std::string, std::map<uint32_t, std::string>> files;
-  for (const checker::Telling& telling : story.tellings) {
-    for (const StoryEvent& event : telling.events) {
-      const Place& place = event.place;
-      if (place.line == 0) continue;
-      files[place.file][place.line] = place.line_text;
-      const SourceFile* file = sources.find(finding, place.file);
-      for (uint32_t line = std::max(place.line, kContextLines + 1) - kContextLines;
-           file != nullptr && line <= place.line + kContextLines; ++line) {
-        files[place.file].try_emplace(line, file->line(line));
-      }
+  const auto show_around = [&](const Place& place) {
+    if (place.line == 0) return;
+    files[place.file][place.line] = place.line_text;
+    const SourceFile* file = sources.find(finding, place.file);
+    const uint32_t first = std::max(place.line, kContextLines + 1) - kContextLines;
+    for (uint32_t line = first; file != nullptr && line <= place.line + kContextLines; ++line) {
+      files[place.file].try_emplace(line, file->line(line));
     }
+  };
+  for (const Label& label : finding.diagnostic.labels) show_around(label.place);
+  for (const checker::Telling& telling : story.tellings) {
+    for (const StoryEvent& event : telling.events) show_around(event.place);
   }
   std::string html;
   for (auto& [name, lines] : files) {
@@ -76,7 +77,7 @@ std::string results_html(const checker::Story& story) {
 }
 
 std::string card_html(const StoryEvent& event) {
-  constexpr std::string_view kIcons[] = {"○", "■", "◆", "", "⏸", "✓", "✕", "•"};
+  constexpr std::string_view kIcons[] = {"○", "■", "◆", "", "‖", "✓", "✕", "•"};
   std::vector<std::string> details;
   if (event.place.line != 0) details.push_back(fmt::format("line {}", event.place.line));
   for (const checker::NamedValue& variable : event.variables) details.push_back(variable.name + " = " + variable.value);

@@ -58,6 +58,7 @@ class Fixes(Case):
     def test_what_would_not_be_proved_is_not_offered(self):
         for source, launch in [
             ("kernel void k(global float* a) { a[0] += 1; }", LAUNCH),
+            ("kernel void k(global long* a) { a[0]++; }", LAUNCH),
             ("kernel void k(global int* a) { a[0] = a[0] - 1 - get_global_id(0) * a[0]; }", LAUNCH),
             (RACY.replace("local int tile[64]", "global int* tile = data + 999"), ("--num-groups=2", "--local-size=8")),
             (RACY.replace("  tile[lid]", "#ifdef OTHER\n  return;\n#endif\n  tile[lid]"), LAUNCH),

@@ -49,7 +49,7 @@ class Page(Case):
     def walk(self):
         """The first line of each step, forwards; backwards must give the same."""
         def current():
-            return self.shown(".step.current")[0].lstrip("○■◆⏸✓✕•\n").splitlines()[0]
+            return self.shown(".step.current")[0].lstrip("○■◆‖✓✕•\n").splitlines()[0]
 
         steps = []
         self.press(Keys.HOME)
@@ -75,7 +75,7 @@ class Page(Case):
         self.open_lesson("03-divergence", "--global-size=16", "--local-size=8", "--arg=n=13")
         self.assertIn("barrier(CLK_LOCAL_MEM_FENCE);", self.shown(".line.current")[0])
         steps = self.walk()
-        self.assertIn("finishes", steps)
+        self.assertIn("returns", steps)
         self.assertRegex(steps[-1], "waits in vain: .* has finished")
 
     def test_a_deadlock_with_its_cycle(self):
