@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <map>
 
-#include "checker/explorer/inputs.h"
+#include "checker/explorer/grouping.h"
 #include "checker/explorer/kernel_machine.h"
 #include "checker/explorer/schedule.h"
 #include "ir/fold.h"
@@ -80,13 +80,15 @@ void PipeTraffic::apply(semantics::Context& context, semantics::Memory& memory) 
 
 std::optional<PipeTraffic> count_pipe_traffic(semantics::Context& context, const semantics::Launch& launch) {
   const std::map<semantics::ObjectId, bool> directions = pipe_directions(launch);
-  if (directions.empty() || !launch.range.is_fixed()) return std::nullopt;
-  const Plan plan(launch);
+  if (directions.empty()) return std::nullopt;
+  semantics::Launch roomy = launch;
+  if (!launch.range.is_fixed() && !depends_on_groups(*launch.kernel)) roomy.range = in_groups_of_one(launch.range);
+  if (!roomy.range.is_fixed()) return std::nullopt;
+  const Plan plan(roomy);
   if (!depends_only_on_reservations(plan)) return std::nullopt;
   const bool can_saturate = directions.size() == 1 && reserves_single_packets(plan);
 
   PipeTraffic traffic;
-  semantics::Launch roomy = launch;
   for (const auto& [pipe, writes] : directions) {
     const semantics::Value read = launch.memory.load(context, pipe_counter(pipe, false), ir::Scalar::I64).value;
     const semantics::Value written = launch.memory.load(context, pipe_counter(pipe, true), ir::Scalar::I64).value;

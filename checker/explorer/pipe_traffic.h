@@ -21,7 +21,7 @@ struct PipeTraffic {
   void apply(semantics::Context& context, semantics::Memory& memory) const;
 };
 
-// For a launch of fixed size that is free of races. Nothing if it has no pipe, or if the counts may depend on the
+// For a launch that is free of races. Nothing if it has no pipe, or if the counts may depend on the
 // schedule or on unknown values.
 std::optional<PipeTraffic> count_pipe_traffic(semantics::Context& context, const semantics::Launch& launch);
 

@@ -99,17 +99,4 @@ std::vector<semantics::Footprint> widest_footprints(const semantics::Launch& lau
   return FootprintSurvey(launch, memory).survey();
 }
 
-bool depends_on_groups(const ir::Function& kernel) {
-  return std::ranges::any_of(kernel.instructions, [](const ir::Instruction& instruction) {
-    if (instruction.block == ir::kNone) return false;
-    if (instruction.op != ir::Op::WorkItem) {
-      return instruction.space == ir::Space::Local ||
-             (instruction.op >= ir::Op::Barrier && instruction.op <= ir::Op::WaitEvent);
-    }
-    const auto query = instruction.as<ir::WorkItemQuery>();
-    return query != ir::WorkItemQuery::GlobalId && query != ir::WorkItemQuery::GlobalSize &&
-           query != ir::WorkItemQuery::GlobalOffset && query != ir::WorkItemQuery::WorkDim;
-  });
-}
-
 }  // namespace clverify::checker::host

@@ -10,7 +10,4 @@ namespace clverify::checker::host {
 // All of each buffer that some instruction may read or write. The launch's arguments point into `memory`.
 std::vector<semantics::Footprint> widest_footprints(const semantics::Launch& launch, const semantics::Memory& memory);
 
-// Whether the way in which work-items are grouped can change what they do.
-bool depends_on_groups(const ir::Function& kernel);
-
 }  // namespace clverify::checker::host

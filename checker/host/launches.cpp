@@ -9,6 +9,8 @@
 #include <bit>
 
 #include "checker/explorer/explorer.h"
+#include "checker/explorer/grouping.h"
+#include "checker/explorer/pipe_traffic.h"
 #include "checker/host/kernel_survey.h"
 #include "checker/host/lazy.h"
 
@@ -28,14 +30,6 @@ Steps least_steps(const semantics::Launch& launch) {
   double steps = static_cast<double>(launch.kernel->instructions.size()) + 20;
   for (const std::optional<uint64_t> size : launch.range.global_size) steps *= static_cast<double>(size.value_or(1));
   return static_cast<Steps>(std::min(steps, 1e15)) + kStepsToStartLaunch;
-}
-
-// If groups do not matter to a kernel, these order its work-items least.
-semantics::NdRange in_groups_of_one(semantics::NdRange range) {
-  range.local_size = {1, 1, 1};
-  range.num_groups = {};
-  range.complete();
-  return range;
 }
 
 }  // namespace
@@ -66,9 +60,14 @@ std::vector<Footprint> Launches::perform(semantics::Memory& memory, const semant
     shape.ignores_groups = !launch.range.is_fixed() && !depends_on_groups(*launch.kernel) && !may_wait(*launch.kernel);
   }
   std::vector<Footprint> footprints = footprints_of(request, shape);
-  if (compute(request, shape, footprints)) return footprints;
+  const std::optional<PipeTraffic> traffic =
+      request.key.has_pipe ? count_pipe_traffic(context_, with_memory(request)) : std::nullopt;
+  // Several work-items leave the packets in an order that no run can settle.
+  const bool is_settled = traffic && traffic->never_fails && launch.range.global_size != semantics::OpenTriple{1, 1, 1};
+  if (!is_settled && compute(request, shape, footprints)) return footprints;
   skipped += least_steps(launch);
   for (const Footprint& footprint : footprints) write_lazily(memory, footprint);
+  if (traffic) traffic->apply(context_, memory);
   return footprints;
 }
 
