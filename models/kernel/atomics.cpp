@@ -1,4 +1,6 @@
 // The atomics of OpenCL 1.x, which are relaxed, and those of C11.
+#include <fmt/core.h>
+
 #include "models/kernel/families.h"
 #include "models/kernel/memory_model.h"
 
@@ -87,6 +89,11 @@ ir::Typed legacy_atomic(const Invocation& call) {
   const ir::Type& pointee = *call.type_of(0).element;
   const ir::Type& type = fits(pointee) ? pointee : call.type_of(call.count() - 1);
   if (!fits(type)) call.reject_argument(0, "a pointer to a 32-bit or 64-bit integer");
+  if (&type != &pointee && pointee.kind != ir::TypeKind::Void) {
+    call.builder.module().warnings.push_back(
+        {call.builder.range.place(), fmt::format("`{}` treats the bits of this `{}` as `{}`", call.name,
+                                                 ir::to_string(pointee), ir::to_string(type))});
+  }
   const AtomicObject object(call, &type);
   Lanes operands;
   if (counts) operands.push_back(call.int_constant(1).resized(type.scalar));

@@ -112,7 +112,7 @@ class Safety(Replaying):
         for loop in ("for (;;);", "while (data[0] == data[0]) barrier(CLK_LOCAL_MEM_FENCE);",
                      "if (lid) goto b; a: lid++; b: lid--; goto a;"):
             with self.subTest(loop):
-                endless = self.with_source(witness, RACY.replace("  tile[lid] =", loop + " tile[lid] ="))
+                endless = self.with_source(witness, RACY.replace("tile[lid] =", f"if (!data[0]) {{ {loop} }} tile[lid] ="))
                 self.assertIn("fuel ran out", self.replay("not-observed", endless)["text"])
 
     def test_a_driver_that_crashes_or_hangs_is_a_message(self):

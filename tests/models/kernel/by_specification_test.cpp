@@ -110,6 +110,11 @@ TEST(KernelBuiltins, ImagesHoldWhatTheirFormatCan) {
   EXPECT_EQ(run_with_image("read_imageui(i, (int2)(0, 0));"), std::vector{Kind::TypeMismatch});
 }
 
+TEST(KernelBuiltins, WarnOfAnIntegerAtomicOnAFloat) {
+  EXPECT_EQ(compile_kernel_text("kernel void k(global float* p) { atomic_add(p, 1); }")->warnings.size(), 1U);
+  EXPECT_TRUE(compile_kernel_text("kernel void k(global float* p) { atomic_xchg(p, 1); }")->warnings.empty());
+}
+
 TEST(KernelBuiltins, RejectWhatNoDriverAccepts) {
   for (const std::string call :
        {"abs(1.5f)", "sqrt((int4)1)", "min((int2)1, (uint2)1)", "fmax(1.0f)", "convert_int2((float4)0)", "as_int(1L)",
