@@ -30,7 +30,7 @@ class Generator:
         self.random = random.Random(seed)
         self.local_size = self.random.choice([2, 3, 4, 4, 8])
         self.global_size = self.local_size * self.random.choice([1, 1, 2, 2, 3])
-        self.slip = self.random.choice([0.0, 0.04, 0.1, 0.2])  # how often a detail is left to chance
+        self.slip = self.random.choice([0.03, 0.1, 0.2, 0.35])  # how often a detail is left to chance
         self.counters: list[str] = []
         self.names = 0
         self.depth = 0

@@ -68,7 +68,7 @@ PROTOCOLS = [
              " while (atomic_cmpxchg(w + low, 0, 1)) {} while (atomic_cmpxchg(w + high, 0, 1)) {} FENCE;"
              " data[a] -= 1; data[b] += 1; FENCE; atomic_xchg(w + high, 0); atomic_xchg(w + low, 0); }",
              [("low = min(a, b), high = max(a, b)", "low = a, high = b"), ("(group + 1) % 3", "(group * 2) % 3"),
-              ("data[b]", "data[3]; data[(b + 1) % 3]")]),
+              ("atomic_xchg(w + low, 0);", "")]),
     Protocol("ticket lock",
              "if (lid == 0) { uint mine = atomic_inc(w); while (atomic_add(w + 1, 0) != mine) {} FENCE; data[0] += 1;"
              " FENCE; atomic_inc(w + 1); }",
@@ -88,7 +88,7 @@ PROTOCOLS = [
              " data[rank] = sum;  FENCE; atomic_xchg(flags + rank, 1); }",
              [("rank = shared", "rank = group"), ("flags + rank - 1", "flags + rank"), ("  FENCE;", ""),
               ("(flags + rank, 1)", "(flags + rank, 0)"), ("atomic_inc(w)", "atomic_add(w, 2)"), ("device", "hsa"),
-              ("atomic_xchg(flags", "if (rank != 1) atomic_xchg(flags"), ("data[rank - 1]", "data[rank + 1]")]),
+              ("atomic_xchg(flags", "if (rank != 1) atomic_xchg(flags"), ("data[rank] = sum;", "data[rank] = sum; out[0] += 1;")]),
     Protocol("barrier across groups",
              "data[group * 64 + lid] = 1; SYNC; if (lid == 0) { FENCE; atomic_inc(w); while (atomic_add(w, 0) < groups)"
              " {} FENCE; }  SYNC; out[group * 64 + lid] = data[lid];",
