@@ -9,7 +9,6 @@
 namespace clverify::checker {
 namespace {
 
-constexpr int64_t kFuelForRun = 150'000'000;
 constexpr int64_t kFuelForSchedules = 3'000'000;
 constexpr int64_t kFuelForOtherInputs = 20'000'000;  // no further filler is tried once this much is spent
 constexpr uint64_t kGroupsRunByDefault = 4;
@@ -29,7 +28,7 @@ class Confirmer {
 
   void try_launch(const semantics::Launch& fixed) {
     for (const Filler filler : kFillers) {
-      if (is_done() || (filler != kFillers.front() && spent_ > kFuelForOtherInputs)) return;
+      if (is_done() || (filler != kFillers.front() && spent_ > std::min(candidate_.fuel, kFuelForOtherInputs))) return;
       const auto concrete =
           make_concrete(context_, fixed, plan_, {candidate_.model, candidate_.wishes, filler, settings_.infers});
       if (!concrete) return;
@@ -59,20 +58,21 @@ class Confirmer {
     run_involved(concrete, false, false);
     if (!plan_.has_visible_steps) return;
     run_involved(concrete, false, true);
-    attempt(concrete, {.compares_clocks = true}, kFuelForSchedules, [&](ConcreteRun& run) {
-      run.search_schedules(
-          {.start = [&](World& world) { start(run.machine, world, may_run_alone && !plan_.has_meetings, false); }});
-    });
+    attempt(
+        concrete, {.compares_clocks = true}, std::min(candidate_.fuel / 16, kFuelForSchedules), [&](ConcreteRun& run) {
+          run.search_schedules(
+              {.start = [&](World& world) { start(run.machine, world, may_run_alone && !plan_.has_meetings, false); }});
+        });
     if (!plan_.groups_interact) return;
     for (const bool is_reversed : {false, true}) {
-      attempt(concrete, {}, kFuelForRun, [&](ConcreteRun& run) { run.run_whole_launch(is_reversed); });
+      attempt(concrete, {}, candidate_.fuel, [&](ConcreteRun& run) { run.run_whole_launch(is_reversed); });
     }
   }
 
   // The second order also takes turns step by step.
   Schedule::End run_involved(const ConcreteLaunch& concrete, bool is_alone, bool is_reversed) {
     Schedule::End end = Schedule::End::Stopped;
-    attempt(concrete, {.runs_backwards = is_reversed}, kFuelForRun, [&](ConcreteRun& run) {
+    attempt(concrete, {.runs_backwards = is_reversed}, candidate_.fuel, [&](ConcreteRun& run) {
       end = run.run_together([&](World& world) { start(run.machine, world, is_alone, is_reversed); },
                              is_reversed ? 1 : 64);
     });
@@ -98,11 +98,12 @@ class Confirmer {
 
   void attempt(const ConcreteLaunch& concrete, Rules rules, int64_t fuel,
                const std::function<void(ConcreteRun&)>& perform) {
-    if (is_done() || spent_ > 2 * kFuelForRun) return;
+    if (is_done() || spent_ > 2 * candidate_.fuel) return;
     rules.kinds = settings_.kinds;
     ConcreteRun run(context_, concrete, plan_, rules, goal_, fuel);
     perform(run);
     spent_ += fuel - run.machine.fuel;
+    result.ran_out_of_fuel |= spent_ >= candidate_.fuel;
     result.findings = run.take_findings();
     result.needs_lazy_contents |= run.machine.needs_lazy_contents;
   }

@@ -25,12 +25,17 @@ struct Candidate {
   std::vector<Wish> wishes;  // met where the contents are inputs, or terms over inputs; otherwise ignored
   std::vector<semantics::WorkItemId> work_items;  // one or two; with none, the first groups run
   std::vector<ir::ValueId> instructions;          // where each of them is expected to be at fault
+  int64_t fuel = 150'000'000;                     // instructions for one run; all runs together get twice that
 };
 
 struct Confirmation {
   std::vector<Finding> findings;     // of any kind, all seen in a concrete run whose inputs meet every assumption
   bool needs_lazy_contents = false;  // it stopped at bytes that the host has not computed
+  bool ran_out_of_fuel = false;
 };
+
+// In a concrete run, what an image of unknown size answers about itself.
+inline constexpr uint64_t kUsualImageExtent = 1024;
 
 // Runs only the work-items or groups involved.
 Confirmation confirm(semantics::Context& context, const semantics::Launch& launch, const Candidate& candidate,

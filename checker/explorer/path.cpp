@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checker/explorer/explorer.h"
 #include "support/hash.h"
 
 namespace clverify::checker {
@@ -9,7 +10,6 @@ namespace {
 
 constexpr size_t kMaxValuesOfTerm = 32;
 constexpr int64_t kFuelForQuery = 20'000;
-constexpr uint64_t kUsualExtent = 1024;  // of an image whose size is open
 
 bool compares_floats(const smt::Node& node) {
   return node.kind == smt::NodeKind::Operation && node.operation.op >= ir::Op::FEq && node.operation.op <= ir::Op::FLe;
@@ -109,7 +109,8 @@ std::optional<uint64_t> Oracle::settle(smt::Term term) {
     if (node.kind != smt::NodeKind::Symbol) return;
     const smt::SymbolInfo& info = terms_.info(node.symbol);
     is_lazy |= part < first_own_term_ || !node.operands.empty();
-    if (info.is_input) arbitrary_.values[node.symbol][{}] = std::clamp(kUsualExtent, info.range.low, info.range.high);
+    if (info.is_input)
+      arbitrary_.values[node.symbol][{}] = std::clamp(kUsualImageExtent, info.range.low, info.range.high);
   });
   if (is_lazy) return std::nullopt;
   return arbitrary_.evaluate(terms_, term);

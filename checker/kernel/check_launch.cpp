@@ -3,6 +3,7 @@
 #include "checker/kernel/check_launch.h"
 
 #include <algorithm>
+#include <set>
 
 #include "checker/kernel/conclusions.h"
 #include "checker/kernel/confirm_doubt.h"
@@ -12,6 +13,9 @@
 
 namespace clverify::checker {
 namespace {
+
+constexpr int64_t kFuelForFirstRun = 2'000'000;
+constexpr int64_t kFuelForLongRun = 150'000'000;
 
 bool has_error(const Outcome& outcome) { return outcome.verdict() == Verdict::Defect; }
 
@@ -104,8 +108,21 @@ class LaunchCheck {
     prover::Proof proof = prover::prove(context_, solver_, launch_, sizes_, settings_, request);
     if (proof.contradiction)
       throw InputError(*proof.contradiction, "the kernel's assumptions contradict each other or the launch");
+    if (request.judge) judge_patiently(proof);
     conclude(proof);
     return proof;
+  }
+
+  // A long run is worth its time only once no short one has shown an error.
+  void judge_patiently(prover::Proof& proof) {
+    constexpr size_t kMaxLongRuns = 2;
+    size_t runs = 0;
+    for (prover::Doubt& doubt : proof.doubts) {
+      if (has_error(found_) || runs == kMaxLongRuns) return;
+      if (doubt.is_confirmed || starved_.erase(prover::topic_of(doubt)) == 0) continue;
+      ++runs;
+      doubt.is_confirmed = judge(doubt, doubt.is_speculative ? kFuelForLongRun / 16 : kFuelForLongRun);
+    }
   }
 
   void conclude(const prover::Proof& proof) {
@@ -115,22 +132,23 @@ class LaunchCheck {
     if (wants_footprints_) result_.footprints = footprints_of(solver_, launch_, proof);
   }
 
-  Confirmation run(const prover::Doubt& doubt) {
+  Confirmation run(const prover::Doubt& doubt, int64_t fuel = kFuelForFirstRun) {
     try {
-      return confirm_doubt(solver_, doubt, settings_);
+      return confirm_doubt(solver_, doubt, settings_, fuel);
     } catch (const Unsupported&) {
       return {};  // the prover names the construct
     }
   }
 
-  bool judge(const prover::Doubt& doubt) {
+  bool judge(const prover::Doubt& doubt, int64_t fuel = kFuelForFirstRun) {
     const auto is_shown = [&] {
       return std::any_of(found_.findings.begin(), found_.findings.end(),
                          [&](const Finding& finding) { return shows(finding, doubt); });
     };
     if (is_shown()) return true;
     if (doubt.is_speculative && has_error(found_)) return false;
-    Confirmation confirmation = run(doubt);
+    Confirmation confirmation = run(doubt, fuel);
+    if (confirmation.ran_out_of_fuel) starved_.insert(prover::topic_of(doubt));
     result_.needs_lazy_contents |= confirmation.needs_lazy_contents;
     has_lazy_search_ |= confirmation.needs_lazy_contents && doubt.kind == Kind::TypeMismatch;
     for (Finding& finding : confirmation.findings) {
@@ -186,7 +204,8 @@ class LaunchCheck {
   semantics::Grid sizes_ = summary::open_grid(context_, launch_);
   std::vector<smt::Term> facts_;  // that were inferred
   LaunchResult result_;
-  Outcome found_;  // only findings
+  Outcome found_;                    // only findings
+  std::set<prover::Topic> starved_;  // their runs needed more fuel
   bool has_lazy_search_ = false;
 };
 

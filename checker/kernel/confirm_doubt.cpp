@@ -12,7 +12,7 @@ using smt::Term;
 
 class CandidateMaker {
  public:
-  CandidateMaker(smt::Solver& solver, const prover::Doubt& doubt, std::span<const Term> wanted)
+  CandidateMaker(smt::Solver& solver, const prover::Doubt& doubt)
       : solver_(solver),
         doubt_(doubt),
         launch_(*doubt.subject->launch),
@@ -21,8 +21,6 @@ class CandidateMaker {
         to_second_(doubt.to_second.begin(), doubt.to_second.end()),
         conjuncts_(doubt.conjuncts),
         answer_(doubt.answer) {
-    smt::Substitution bindings(launch_.bindings.begin(), launch_.bindings.end());
-    for (const Term condition : wanted) conjuncts_.push_back(terms_.substitute(condition, bindings));
     for (const summary::Fact& fact : summary_.facts) {
       if (fact.loop != ir::kNone || (fact.position > 0 && fact.assumption == nullptr)) continue;
       const Term condition = terms_.implies(summary_.guards.condition(fact.guard), fact.condition);
@@ -36,6 +34,10 @@ class CandidateMaker {
   std::optional<Candidate> make() {
     if (!launch_.launch.range.is_fixed()) prefer_small_launches();
     if (!prefer({}, smt::Effort::Full)) return std::nullopt;
+    std::vector<Term> usual;
+    for (const Term property : summary_.image_properties)
+      usual.push_back(terms_.eq(property, number(kUsualImageExtent)));
+    prefer(usual);
     prefer_small_numbers();
 
     Candidate candidate{doubt_.kind, range(), answer_.model};
@@ -109,6 +111,7 @@ class CandidateMaker {
 
   // A run takes as long as its loops, and those often run up to an argument.
   void prefer_small_numbers() {
+    constexpr uint64_t kLongLoop = 64;
     std::vector<Term> numbers;
     for (const summary::Loop& loop : summary_.loops)
       numbers.insert(numbers.end(), {loop.counter, second(loop.counter), loop.last, second(loop.last)});
@@ -119,7 +122,14 @@ class CandidateMaker {
     for (const uint64_t most : {1, 64, 1 << 16}) {
       std::vector<Term> small;
       for (const Term term : numbers) small.push_back(terms_.ule(term, number(most)));
-      if (prefer(small, most == 1 ? smt::Effort::Cheap : smt::Effort::Brief)) return;
+      if (prefer(small, most == 1 ? smt::Effort::Cheap : smt::Effort::Brief)) break;
+    }
+    for (const summary::Loop& loop : summary_.loops) {
+      if (terms_.range(loop.counter).high <= kLongLoop) continue;
+      const Term goes_on = terms_.both(summary_.guards.condition(loop.entry), loop.continues);
+      smt::Substitution late{{loop.counter, number(kLongLoop)}};
+      const Term ends_soon = terms_.negate(terms_.substitute(goes_on, late));
+      if (!terms_.is_false(ends_soon)) prefer(std::array{ends_soon, second(ends_soon)}, smt::Effort::Cheap);
     }
   }
 
@@ -168,10 +178,10 @@ class CandidateMaker {
 
 }  // namespace
 
-Confirmation confirm_doubt(smt::Solver& solver, const prover::Doubt& doubt, const Settings& settings,
-                           std::span<const Term> wanted) {
-  const std::optional<Candidate> candidate = CandidateMaker(solver, doubt, wanted).make();
+Confirmation confirm_doubt(smt::Solver& solver, const prover::Doubt& doubt, const Settings& settings, int64_t fuel) {
+  std::optional<Candidate> candidate = CandidateMaker(solver, doubt).make();
   if (!candidate) return {};
+  candidate->fuel = fuel;
   const summary::SymbolicLaunch& launch = *doubt.subject->launch;
   return confirm(launch.context, launch.launch, *candidate, settings);
 }

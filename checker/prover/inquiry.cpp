@@ -1,12 +1,16 @@
 #include "checker/prover/inquiry.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace clverify::checker::prover {
 namespace {
 
 constexpr unsigned kAttemptsPerTopic = 2;
-constexpr unsigned kDoubtsPerKind = 16;
+constexpr unsigned kDoubtsPerKind = 32;
+constexpr unsigned kRacesPerObject = 8;
+constexpr unsigned kFailedRuns = 8;
+constexpr unsigned kFailedRunsAfterError = 2;
 constexpr unsigned kSpeculationsPerKind = 3;
 
 bool is_searched(Kind kind) { return kind == Kind::Uninitialized || kind == Kind::TypeMismatch || is_warning(kind); }
@@ -18,6 +22,8 @@ Topic topic_of(Kind kind, const summary::Event& first, const summary::Event& sec
   const SourceRange& b = second.instruction->range;
   return std::min(Topic{kind, a.file, a.line, b.file, b.line}, Topic{kind, b.file, b.line, a.file, a.line});
 }
+
+Topic topic_of(const Doubt& doubt) { return topic_of(doubt.kind, *doubt.events.front(), *doubt.events.back()); }
 
 Inquiry::Inquiry(smt::Solver& solver, std::shared_ptr<const summary::SummarisedLaunch> summarised, KindSet kinds,
                  const Judge& judge, std::vector<Doubt>& confirmed)
@@ -33,7 +39,7 @@ Inquiry::Inquiry(smt::Solver& solver, std::shared_ptr<const summary::SummarisedL
     if (access.is_trusted) trusted_.insert(access.root);
   }
   for (const Doubt& doubt : confirmed) {
-    attempts_[topic_of(doubt.kind, *doubt.events.front(), *doubt.events.back())] = kAttemptsPerTopic;
+    attempts_[topic_of(doubt)] = kAttemptsPerTopic;
     ++raised_[doubt.kind];
     if (doubt.kind == Kind::BarrierDivergence) may_diverge = true;
     if (doubt.kind == Kind::DataRace || doubt.kind == Kind::OutOfBounds) disturbed.insert(doubt.object);
@@ -58,7 +64,10 @@ smt::Answer Inquiry::ask(std::vector<smt::Term> conjuncts, smt::Effort at_most) 
 bool Inquiry::has_given_up(Kind kind) {
   const bool has_failed = stops_at_doubt && !doubts.empty() && !doubts.back().is_speculative;
   const bool gives_up = has_failed || raised_[kind] >= (is_searched(kind) ? kSpeculationsPerKind : kDoubtsPerKind);
-  if (gives_up && !is_searched(kind)) unfinished.insert(kind);
+  if (gives_up && !is_searched(kind)) {
+    unfinished.insert(kind);
+    cut_short.insert(kind);
+  }
   return gives_up;
 }
 
@@ -84,12 +93,48 @@ void Inquiry::raise(Doubt doubt) {
   doubt.subject = subject;
   if (doubt.kind == Kind::BarrierDivergence) may_diverge = true;
   if (doubt.kind == Kind::DataRace || doubt.kind == Kind::OutOfBounds) disturbed.insert(doubt.object);
-  unsigned& attempts = attempts_[topic_of(doubt.kind, *doubt.events.front(), *doubt.events.back())];
-  const bool is_asked = kinds.contains(doubt.kind);
-  doubt.is_confirmed = is_asked && judge_ && !is_unknown && judge_(doubt);
-  attempts = doubt.is_confirmed || !judge_ || !is_asked ? kAttemptsPerTopic : attempts + 1;
   ++raised_[doubt.kind];
-  if (is_asked) (doubt.is_confirmed ? confirmed_ : doubts).push_back(std::move(doubt));
+  if (doubt.kind == Kind::DataRace) ++races_[doubt.object];
+  unsigned& attempts = attempts_[topic_of(doubt)];
+  attempts = judge_ && kinds.contains(doubt.kind) ? attempts + 1 : kAttemptsPerTopic;
+  if (!kinds.contains(doubt.kind)) return;
+
+  const std::vector<smt::Term> parts = terms.subterms(doubt.conjuncts);
+  const size_t approximations = std::count_if(parts.begin(), parts.end(), [&](smt::Term part) {
+    return terms.node(part).kind == smt::NodeKind::Symbol && !terms.node(part).operands.empty() &&
+           !terms.info(terms.node(part).symbol).is_input;
+  });
+  if (approximations == 0 || !judge_ || stops_at_doubt || doubt.is_speculative)
+    return judge(std::move(doubt), !is_unknown);
+  waiting_.emplace_back(approximations + 2 * (races_[doubt.object] + attempts), std::move(doubt));
+}
+
+void Inquiry::judge(Doubt doubt, bool may_run) {
+  const auto has_topic = [&](const Doubt& old) { return topic_of(old) == topic_of(doubt); };
+  if (std::any_of(confirmed_.begin(), confirmed_.end(), has_topic)) return;
+  const bool has_error =
+      std::any_of(confirmed_.begin(), confirmed_.end(), [](const Doubt& old) { return !is_warning(old.kind); });
+  if (may_run && judge_ && (doubt.is_speculative || failed_runs_ < (has_error ? kFailedRunsAfterError : kFailedRuns))) {
+    doubt.is_confirmed = judge_(doubt);
+    if (!doubt.is_confirmed && !doubt.is_speculative) ++failed_runs_;
+  }
+  if (!doubt.is_confirmed) return doubts.push_back(std::move(doubt));
+  attempts_[topic_of(doubt)] = kAttemptsPerTopic;
+  std::erase_if(doubts, has_topic);
+  confirmed_.push_back(std::move(doubt));
+}
+
+void Inquiry::judge_waiting() {
+  std::stable_sort(waiting_.begin(), waiting_.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  for (auto& [rank, doubt] : std::exchange(waiting_, {})) {
+    const bool has_model = doubt.answer.result == smt::Satisfiability::Satisfiable;
+    judge(std::move(doubt), has_model);
+  }
+}
+
+bool Inquiry::has_enough_on(semantics::ObjectId object) {
+  if (races_[object] >= kRacesPerObject) cut_short.insert(Kind::DataRace);
+  return races_[object] >= kRacesPerObject;
 }
 
 }  // namespace clverify::checker::prover

@@ -8,10 +8,6 @@
 
 namespace clverify::checker::prover {
 
-// A kind of fault at a source line, or a pair of lines. One confirmed doubt is enough for each.
-using Topic = std::tuple<Kind, const SourceFile*, uint32_t, const SourceFile*, uint32_t>;
-Topic topic_of(Kind kind, const summary::Event& first, const summary::Event& second);
-
 class Inquiry {
  public:
   // `confirmed` outlasts it, and holds the doubts that the judge has accepted.
@@ -31,7 +27,8 @@ class Inquiry {
   bool stops_at_doubt = false;
   std::vector<Doubt> doubts;  // unconfirmed ones
   std::vector<Label> obstacles;
-  KindSet unfinished;                       // not every question of these kinds was asked
+  KindSet cut_short;                        // not every question of these kinds was asked
+  KindSet unfinished;                       // not even one on every object
   std::set<semantics::ObjectId> disturbed;  // loads from these may be stray, or meet the writes of others
   bool may_diverge = false;
   std::set<std::string> assumptions;
@@ -49,14 +46,23 @@ class Inquiry {
   void examine(Doubt doubt);
   void raise(Doubt doubt);
 
+  // A doubt that rests on values that were not computed is often false, so it waits here for the judge.
+  void judge_waiting();
+  bool has_enough_on(semantics::ObjectId object);  // of races
+
   bool is_trusted(semantics::ObjectId root) const { return trusted_.contains(root); }
 
  private:
+  void judge(Doubt doubt, bool may_run);
+
   const Judge& judge_;
   std::vector<Doubt>& confirmed_;
   std::set<semantics::ObjectId> trusted_;
   std::map<Topic, unsigned> attempts_;
   std::map<Kind, unsigned> raised_;
+  std::map<semantics::ObjectId, unsigned> races_;
+  std::vector<std::pair<size_t, Doubt>> waiting_;  // with their rank
+  unsigned failed_runs_ = 0;
   std::map<std::vector<smt::Term>, std::pair<smt::Effort, smt::Answer>> answers_;
 };
 

@@ -122,6 +122,7 @@ class Prover {
       check_divergence(*inquiry);
       check_faults(*inquiry, clusters);
       check_races(*inquiry, clusters);
+      inquiry->judge_waiting();
     };
     inquiry->may_postpone = request_.effort == smt::Effort::Full;
     check_all();
@@ -206,7 +207,7 @@ class Prover {
       }
     }
     for (const Kind kind : kProvedKinds) {
-      if (!inquiry.unfinished.contains(kind) || !kinds_.contains(kind)) continue;
+      if (!inquiry.cut_short.contains(kind) || !kinds_.contains(kind)) continue;
       note(kind, Status::Undecided);
       proof_.obstacles.push_back({launch_.kernel->range.place(),
                                   "there may be more `" + std::string(name_of(kind)) + "` findings than these"});

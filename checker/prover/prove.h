@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "checker/outcome/outcome.h"
@@ -25,6 +26,11 @@ struct Doubt {
   bool is_speculative = false;  // its kind is only searched for, or is a warning: unconfirmed, it means nothing
   bool is_confirmed = false;
 };
+
+// A kind of fault at a source line, or a pair of lines. One confirmed doubt is enough for each.
+using Topic = std::tuple<Kind, const SourceFile*, uint32_t, const SourceFile*, uint32_t>;
+Topic topic_of(Kind kind, const summary::Event& first, const summary::Event& second);
+Topic topic_of(const Doubt& doubt);
 
 // Tries to show that the fault is real.
 using Judge = std::function<bool(const Doubt&)>;

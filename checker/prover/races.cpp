@@ -121,6 +121,7 @@ class RaceCheck {
 
   bool is_closed(ClusterView a, ClusterView b) {
     constexpr size_t kMaxPairs = 256;
+    if (inquiry_.has_enough_on(a[0]->root)) return true;
     if (a.size() * b.size() > kMaxPairs) return inquiry_.has_given_up(Kind::DataRace);
     return std::all_of(a.begin(), a.end(), [&](const Access* x) {
       return std::all_of(b.begin(), b.end(),

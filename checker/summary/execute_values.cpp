@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "checker/summary/executor.h"
+#include "checker/summary/floor_division.h"
 #include "smt/rewrite/rewrites.h"
 
 namespace clverify::checker::summary {
@@ -173,6 +174,7 @@ Term Executor::image_value(const ir::Instruction& instruction) {
       const smt::Range values =
           what <= ir::ImageQuery::Depth ? smt::Range{1, semantics::kMaxImageExtent} : smt::Range{};
       answer = known ? number(*known) : terms_.variable({image.name, 64, values});
+      if (!known) summary_.image_properties.push_back(answer);
     }
     value = choose(target.when, {answer}, value);
   }
@@ -270,6 +272,10 @@ Term Executor::to_bits(Symbolic value) {
 // A value that was not computed is never chosen.
 Symbolic Executor::choose(Term condition, Symbolic then, Symbolic otherwise) {
   if (then.bits == Term::None || otherwise.bits == Term::None) return then.bits == Term::None ? otherwise : then;
+  if (then.object == Term::None) {
+    if (const std::optional<Term> quotient = as_floor_division(terms_, condition, then.bits, otherwise.bits))
+      return {*quotient};
+  }
   return {terms_.select(condition, then.bits, otherwise.bits),
           then.object == Term::None ? Term::None : terms_.select(condition, then.object, otherwise.object)};
 }
