@@ -25,7 +25,8 @@ constexpr std::string_view kBlue = "1;34";
 std::string event_text(const checker::Story& story, const checker::StoryEvent& event) {
   std::string text = event.is_at_fault ? "! " : "  ";
   if (event.place.line != 0) text += fmt::format("line {}: ", event.place.line);
-  if (event.type == checker::StoryEvent::Type::Barrier) return text + "barrier: " + event.text;
+  if (event.type == checker::StoryEvent::Type::Barrier)
+    return text + "all have reached the " + event.text + ", and go on";
   if (!event.lanes.empty()) {
     text += story.lanes[event.lanes.front()] + (event.type == checker::StoryEvent::Type::Fault ? ": " : " ");
   }

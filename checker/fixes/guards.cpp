@@ -215,7 +215,10 @@ void propose_bounds_guards(const FixSite& site, std::vector<Patch>& patches) {
     if (statement.form != Form::Simple || statement.parent->form != Form::Block || outline[token + 1] != "[") continue;
     const TokenSpan index{token + 2, outline.partner_of(token + 1)};
     if (may_assign(outline, index)) continue;
-    const std::string shown = index.size() == 1 ? outline.text_of(index) : "(" + outline.text_of(index) + ")";
+    const bool is_primary =
+        index.size() == 1 || (outline[index.first + 1] == "(" && outline.partner_of(index.first + 1) + 1 == index.end);
+    const std::string shown =
+        (is_primary && outline.is_name(index.first)) ? outline.text_of(index) : "(" + outline.text_of(index) + ")";
     for (const std::string& length : lengths_of(site, token)) {
       Patch& patch = patches.emplace_back(outline, "add a bounds guard");
       if (is_declaration(outline, statement)) {

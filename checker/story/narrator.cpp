@@ -147,17 +147,19 @@ void Narrator::play_others(Take& take, uint32_t slot) {
 }
 
 bool Narrator::play_interval(Take& take, uint32_t slot) {
-  StoryEvent barrier{.type = EventType::Barrier, .text = "all have arrived, and go on together"};
+  StoryEvent barrier{.type = EventType::Barrier};
   for (size_t lead = 0; lead < ids_.size(); ++lead) {
     if (ids_[lead].slot == slot) play_lead(take, lead);
   }
   play_others(take, slot);
-  const Take waiting{take.processes};
+  const semantics::Processes waiting = take.processes;
   if (!stage_.meet(take.processes, slot)) return false;
   for (size_t lead = 0; lead < ids_.size(); ++lead) {
     if (ids_[lead].slot != slot || !take.processes[ids_[lead]].can_run()) continue;
     barrier.lanes.push_back(lead);
-    barrier.place = event_of(waiting, lead, EventType::Barrier, "").place;
+    const ir::Instruction& meeting = semantics::next_instruction(waiting[ids_[lead]].process);
+    barrier.place = meeting.range.place();
+    barrier.text = meeting.op == ir::Op::Barrier ? "barrier" : "collective call";
   }
   if (!barrier.lanes.empty()) note(take, std::move(barrier));
   return true;

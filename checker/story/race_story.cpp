@@ -27,7 +27,7 @@ class RaceTeller {
 
   std::optional<Story> tell(bool are_others_first) {
     std::optional<Take> start = find_interval();
-    if (!start) return std::nullopt;
+    if (!start) return tell_across_barriers();
     for (uint32_t slot = 0; are_others_first && slot < start->processes.groups.size(); ++slot) {
       narrator_.play_others(*start, slot);
     }
@@ -53,6 +53,23 @@ class RaceTeller {
   }
 
  private:
+  // A barrier that does not order this memory lies between the accesses, so they run in one order only.
+  std::optional<Story> tell_across_barriers() {
+    const std::vector<ir::Instruction>& code = stage_.launch().kernel->instructions;
+    const auto is_atomic = [](const ir::Instruction& instruction) { return instruction.op == ir::Op::Atomic; };
+    if (narrator_.id_of(1).slot != 0 || std::any_of(code.begin(), code.end(), is_atomic)) return std::nullopt;
+    Take take = narrator_.opening();
+    for (const size_t lead : {0, 1}) {
+      while (!come_to_race(take, lead)) {
+        if (!narrator_.play_interval(take, 0)) return std::nullopt;
+      }
+      narrator_.play_access(take, lead, true);
+    }
+    Story story = narrator_.story_of({&take});
+    story.ending = "The work-items meet in between, but not in a way that makes one's access visible to the other.";
+    return story;
+  }
+
   bool is_racing_access(const Take& take, size_t lead, const ir::Instruction& access) const {
     const Actor& racer = racers_[lead];
     if (access.op != ir::Op::Atomic && racer.writes != (access.op == ir::Op::Store)) return false;

@@ -100,8 +100,8 @@ std::string row_html(const StoryEvent& event, size_t lanes) {
     if (lane != event.lanes.front()) {
       html += fmt::format(R"(<td class="lane{}"></td>)", lane % 5);
     } else if (is_barrier) {
-      html += fmt::format(R"(<td colspan="{}"><div class="barrier">barrier, line {}</div></td>)", event.lanes.size(),
-                          event.place.line);
+      html += fmt::format(R"(<td colspan="{}"><div class="barrier">{}, line {}</div></td>)", event.lanes.size(),
+                          escaped(event.text), event.place.line);
       lane += event.lanes.size() - 1;
     } else {
       html += fmt::format(R"(<td class="lane{}">{}</td>)", lane % 5, card_html(event));
