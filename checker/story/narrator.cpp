@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "checker/checks/fault_checks.h"
 
@@ -38,6 +39,9 @@ Narrator::Narrator(semantics::Context& context, Stage& stage, const std::vector<
 }
 
 void Narrator::note(Take& take, StoryEvent event, std::optional<StoryCell> cell) const {
+  if (event.is_at_fault && take.skipped_after != 0) {
+    take.moments.push_back({omission(std::exchange(take.skipped_after, 0), "more"), {}, take.moments.back().memory});
+  }
   if (event.is_at_fault) take.since_fault = 0;
   if (take.since_fault && ++*take.since_fault > kMomentsAfterFault) {
     ++take.skipped_after;

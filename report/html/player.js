@@ -1,6 +1,11 @@
 // Steps through each story on the page. The rows of its tables say what to show; nothing is worked out here.
 "use strict";
 
+// Unlike scrollIntoView, it leaves the page itself where it is.
+function reveal(element, view) {
+  view.scrollTop = element.offsetTop - (view.clientHeight - element.offsetHeight) * 0.7;
+}
+
 class Player {
   constructor(story) {
     this.story = story;
@@ -57,8 +62,8 @@ class Player {
     this.all(".count")[0].textContent = `Step ${this.position + 1} of ${steps.length}`;
     this.showSource(steps.slice(0, this.position + 1));
     this.showMemory(current.dataset);
-    const view = current.closest(".scroll");
-    view.scrollTop = current.offsetTop - (view.clientHeight - current.offsetHeight) * 0.7;
+    reveal(current, current.closest(".scroll"));
+    for (const line of this.all(".line.current")) reveal(line, line.parentElement);
   }
 
   showSource(past) {
