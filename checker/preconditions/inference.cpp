@@ -99,24 +99,33 @@ bool Inference::refutes(const prover::Doubt& doubt, const Proposal& proposal) {
   return solver_.check(conjuncts, smt::Effort::Cheap).result == smt::Satisfiability::Unsatisfiable;
 }
 
-// A fixed local size also makes the summary more exact, so such a tie gets a proof of its own.
 bool Inference::adopt_a_tie(prover::Proof& proof) {
-  Evidence evidence = evidence_from(proof);
-  const prover::Doubt& first = *evidence.doubts.front();
+  const Evidence evidence = evidence_from(proof);
   for (const Proposal& tie : propose_ties(evidence)) {
-    const bool is_promising = refutes(first, tie);
-    if (!is_promising && (tie.topic != Topic::LocalSize ||
-                          (first.answer.result == smt::Satisfiability::Satisfiable && !first.is_speculative)))
-      continue;
-    if (!adopt({tie}, evidence)) continue;
-    prover::Proof next = attempt(chosen_, prover::Trial::AllDoubts);
-    if (!next.contradiction && (is_promising || count_unsettled(next) < count_unsettled(proof))) {
-      proof = std::move(next);
-      return true;
-    }
-    chosen_.pop_back();
+    if (!refutes(*evidence.doubts.front(), tie) || !adopt({tie}, evidence)) continue;
+    proof = attempt(chosen_, prover::Trial::AllDoubts);
+    return true;
   }
   return false;
+}
+
+// A fixed local size also makes the summary more exact, so the doubts at hand cannot say whether it helps.
+void Inference::fix_local_sizes(prover::Proof& proof) {
+  Proposals fixed = chosen_;
+  std::vector<Term> equalities;
+  for (Proposal& proposal : fixed) {
+    if (!proposal.exact) continue;
+    proposal.levels.push_back(*proposal.exact);
+    equalities.push_back(proposal.exact->term);
+  }
+  if (equalities.empty()) return;
+  const Evidence evidence = evidence_from(proof);
+  for (const prover::Doubt* doubt : evidence.doubts) liveliness_.watch(*doubt);
+  if (!liveliness_.survives(facts(), equalities)) return;
+  prover::Proof next = attempt(fixed, prover::Trial::AllDoubts);
+  if (next.contradiction) return;
+  chosen_ = std::move(fixed);
+  proof = std::move(next);
 }
 
 void Inference::strengthen() {
@@ -138,6 +147,7 @@ void Inference::strengthen() {
     }
     proof = std::move(next);
   }
+  if (count_unsettled(proof) > 0) fix_local_sizes(proof);
   for (unsigned ties = 0; ties < kMaxTies && count_unsettled(proof) > 0 && adopt_a_tie(proof);) ++ties;
   if (proof.contradiction) chosen_.clear();
 }

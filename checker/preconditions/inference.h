@@ -33,6 +33,7 @@ class Inference {
   prover::Proof attempt(const Proposals& proposals, prover::Trial trial);
   Evidence evidence_from(const prover::Proof& proof) const;
   bool adopt(Proposals proposals, const Evidence& evidence);
+  void fix_local_sizes(prover::Proof& proof);
   bool adopt_a_tie(prover::Proof& proof);
   bool refutes(const prover::Doubt& doubt, const Proposal& proposal);
   bool try_instead(Proposals weaker);

@@ -68,7 +68,8 @@ class Layout {
     for (const prover::Doubt* doubt : evidence.doubts) {
       const DigitReader reader(vocabulary_, doubt->conjuncts);
       for (const summary::Access* access : evidence.accesses_of(*doubt)) {
-        read_access(reader, *access, evidence.summary.memory[access->object], doubt->kind);
+        if (doubt->kind == Kind::DataRace) read_strides(reader, *access);
+        read_array(reader, evidence.summary, *access);
       }
       for (const Term index : evidence.indices_of(*doubt)) note_names(index);
     }
@@ -94,30 +95,49 @@ class Layout {
     }
   }
 
-  void read_access(const DigitReader& reader, const summary::Access& access, const semantics::Object& object,
-                   Kind kind) {
-    const std::vector<Digit> digits = varying_digits(vocabulary_, reader, access.address.offset);
+  void read_strides(const DigitReader& reader, const summary::Access& access) {
     Digit below{{static_cast<int64_t>(terms_.constant_value(access.size).value_or(1))}, Term::None, number(terms_, 1)};
-    for (const Digit& digit : digits) {
-      if (kind == Kind::DataRace) clear(digit, below);
+    for (const Digit& digit : varying_digits(vocabulary_, reader, access.address.offset)) {
+      clear(digit, below);
       below = digit;
     }
-    if (!object.size || object.type == nullptr) return;
-    // A local id must fit the array's dimension that it walks along, perhaps with a halo.
-    for (const ir::Type* type = object.type; type->kind == ir::TypeKind::Array; type = type->element) {
+  }
+
+  // A local id must fit the dimension of the array that it walks along, less a halo or padding.
+  void read_array(const DigitReader& reader, const summary::Summary& summary, const summary::Access& access) {
+    const std::vector<Digit> digits = reader.digits_of(access.address.offset);
+    const ir::Type* type = summary.memory[access.object].type;
+    for (; type != nullptr && type->kind == ir::TypeKind::Array && type->count > 0 && type->element->size > 0;
+         type = type->element) {
+      const auto element = static_cast<int64_t>(type->element->size);
+      const auto count = static_cast<int64_t>(type->count);
+      int64_t halo = 0;
+      for (const summary::Access& other : summary.accesses) {
+        if (other.object == access.object) halo = std::max(halo, other.address.displacement / element % count);
+      }
+      std::array<int64_t, 3> steps{};  // elements for each work-item
       for (const Digit& digit : digits) {
         const std::optional<size_t> d = local_dimension(digit);
-        const auto room = static_cast<int64_t>(type->size) / digit.stride.scale;
-        if (!d || !digit.stride.factors.empty() || digit.stride.scale < static_cast<int64_t>(type->element->size))
-          continue;
-        add_tile(*d, room);
-        add_tile(*d, static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(room))));
+        if (digit.index != Term::None && !digit.stride.factors.empty()) continue;
+        if (d && digit.stride.scale >= element && digit.stride.scale / element < count)
+          steps[*d] += digit.stride.scale / element;
+      }
+      for (size_t d = 0; d < 3; ++d) {
+        if (steps[d] == 0) continue;
+        const int64_t room = count / steps[d];
+        const int64_t inside = (count - halo + steps[d] - 1) / steps[d];
+        add_tile(d, room);
+        const bool has_halo = halo > 0 && inside % 2 == 0 && inside >= kSmallestTile;  // an odd one is off by one
+        add_tile(d, has_halo ? inside : static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(room))));
       }
     }
   }
 
+  // Of a local id, or of a local size that is added to the index.
   std::optional<size_t> local_dimension(const Digit& digit) const {
-    const std::optional<Expression> extent = vocabulary_.extent_of_id(digit.index);
+    const bool is_size = digit.index == Term::None && digit.stride.factors.size() == 1;
+    const std::optional<Expression> extent =
+        is_size ? digit.stride.factors.front() : vocabulary_.extent_of_id(digit.index);
     return extent ? vocabulary_.dimension_of(*extent, WorkItemQuery::LocalSize) : std::nullopt;
   }
 
@@ -198,7 +218,10 @@ std::vector<Proposal> propose_layout(const Evidence& evidence) {
     for (auto tile = layout.tiles[d].rbegin(); tile != layout.tiles[d].rend(); ++tile) {
       fits.levels.push_back(combine(terms, local_size, Operator::AtMost, number(terms, *tile)));
     }
-    if (!fits.levels.empty()) proposals.push_back(std::move(fits));
+    if (!fits.levels.empty()) {
+      fits.exact = combine(terms, local_size, Operator::Equals, number(terms, *layout.tiles[d].begin()));
+      proposals.push_back(std::move(fits));
+    }
     proposals.push_back({Topic::LocalSize, {is_power_of_two(terms, local_size)}});
   }
   return proposals;
@@ -215,11 +238,6 @@ std::vector<Proposal> propose_ties(const Evidence& evidence) {
   const auto local_size = [&](size_t d) { return vocabulary.size(WorkItemQuery::LocalSize, d); };
   if (layout.local_dimensions.contains(0) && layout.local_dimensions.contains(1)) {
     tie(Topic::LocalSize, local_size(0), Operator::Equals, local_size(1));
-  }
-  for (const size_t d : layout.local_dimensions) {
-    for (auto tile = layout.tiles[d].rbegin(); tile != layout.tiles[d].rend(); ++tile) {
-      tie(Topic::LocalSize, local_size(d), Operator::Equals, number(terms, *tile));
-    }
   }
   const std::set<Term> free = arguments_that_may_be_anything(evidence);
   for (const auto& [term, argument] : layout.arguments) {

@@ -27,7 +27,8 @@ std::string_view reason_for(Topic topic);
 
 struct Proposal {
   Topic topic = Topic::UnusedDimensions;
-  std::vector<Expression> levels;  // from weakest to strongest
+  std::vector<Expression> levels;   // from weakest to strongest
+  std::optional<Expression> exact;  // a last level, kept back until nothing else has helped
 
   const Expression& strongest() const { return levels.back(); }
 };

@@ -27,6 +27,9 @@ Division Arithmetic::divide(const Polynomial& dividend, Integer divisor, Integer
     const Formula definition = problem_.equal(rest, entry->second.quotient * divisor + entry->second.remainder);
     problem_.define(quotient, definition);
     problem_.define(remainder, definition);
+    const auto is_product = [this](const Summand& summand) { return problem_.is_product(summand.variable); };
+    if (divisor > UINT16_MAX && std::any_of(rest.summands.begin(), rest.summands.end(), is_product))
+      wraps_of_products_.push_back(quotient);
   }
   return {whole + entry->second.quotient, entry->second.remainder};
 }

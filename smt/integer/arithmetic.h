@@ -38,11 +38,15 @@ class Arithmetic {
                     Interval range = {});
   Polynomial variable_for(const Polynomial& value);
 
+  // The quotients of sums of products by the size of a type.
+  const std::vector<Variable>& wraps_of_products() const { return wraps_of_products_; }
+
  private:
   Division define_division(const Polynomial& dividend, const Polynomial& divisor);
 
   const System& known_;
   Problem& problem_;
+  std::vector<Variable> wraps_of_products_;
   std::map<std::tuple<Polynomial, Integer, Integer>, Division> by_constants_;
   std::map<std::pair<Polynomial, Polynomial>, Division> by_polynomials_;
 };

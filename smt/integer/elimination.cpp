@@ -4,17 +4,23 @@
 // inequalities is projected away by pairing each lower bound with each upper bound. That loses nothing if one of each
 // pair has a factor of 1. Otherwise the projection (the real shadow) may have points with no integer above them. Then
 // we try the dark shadow, whose points all have one, and last split the narrowest interval nearby in two.
+// Projection can square the number of rows, so a dense system goes to the simplex method instead, and is split at a
+// variable whose value is not whole.
 // Values are chosen in the reverse order, each as near to 0 as it can be.
 #include "smt/integer/elimination.h"
+
+#include "smt/integer/simplex.h"
 
 namespace clverify::smt {
 namespace {
 
 constexpr size_t kMaxEliminationRows = 600;
 constexpr unsigned kMaxEliminationDepth = 200;
-constexpr size_t kManyPairs = 48;  // of bounds: splitting a narrow interval is cheaper than making so many rows
+constexpr size_t kManyPairs = 9;
+constexpr size_t kManyRows = 10;
+constexpr unsigned kMaxSimplexDepth = 24;  // splitting alone may never see that `3x - 3y` is not 1
 constexpr Integer kSpanWorthSplitting = 3;
-constexpr Integer kSpanCheaperThanManyPairs = 64;
+constexpr Integer kLeastRadixWorthSplitting = 8;
 
 enum class Shadow : uint8_t { Real, Dark };
 
@@ -133,6 +139,22 @@ System::Row narrowest_near(const System& system, Variable variable) {
   return best;
 }
 
+// A digit with so few values that trying each is better than arithmetic on its large factor.
+std::optional<System::Digit> digit_worth_splitting(const System& system) {
+  std::optional<System::Digit> best;
+  for (const System::Row& row : system.rows()) {
+    if (!row.allowed.is_bounded()) continue;
+    System::Digit digit = system.narrowest_digit(row);
+    if (digit.form.is_constant()) continue;
+    Reasons unused = 0;
+    digit.values = intersect(digit.values, system.bounds(digit.form, unused));
+    const Integer span = digit.values.span();
+    if (span > 0 && span <= kSpanWorthSplitting && digit.radix >= (best ? best->radix + 1 : kLeastRadixWorthSplitting))
+      best = std::move(digit);
+  }
+  return best;
+}
+
 class Eliminator {
  public:
   std::vector<Integer> values;
@@ -145,20 +167,14 @@ class Eliminator {
     while (true) {
       if (!system.simplify()) return system.conflict();
       if (system.rows().empty()) {
-        values.resize(system.problem().variable_count());
-        for (Variable x = 0; x < values.size(); ++x) values[x] = system.domain(x).values.nearest_to(0);
+        assign_freely(system);
         break;
       }
       if (shrink_an_equation(system)) continue;
       const auto [variable, occurrences] = cheapest_to_project(system);
-      const bool is_costly = occurrences.lower * occurrences.upper >= kManyPairs;
-      const System::Row narrowest =
-          is_costly || !occurrences.is_exact() ? narrowest_near(system, variable) : System::Row();
-      const bool splits = is_costly && narrowest.allowed.span() <= kSpanCheaperThanManyPairs;
-      if (splits || !occurrences.is_exact()) {
-        const std::optional<Reasons> conflict =
-            splits ? solve_halves(system, narrowest, depth) : solve_shadows(system, variable, narrowest, depth);
-        if (conflict) return conflict;
+      if (!occurrences.is_exact() || occurrences.lower * occurrences.upper >= kManyPairs) {
+        if (const std::optional<Reasons> conflict = solve_hard(system, variable, occurrences.is_exact(), depth))
+          return conflict;
         break;
       }
       projections.push_back(project(system, variable, Shadow::Real));
@@ -183,6 +199,11 @@ class Eliminator {
     return polynomial.evaluate([this](Variable variable) { return values[variable]; });
   }
 
+  void assign_freely(const System& system) {
+    values.resize(system.problem().variable_count());
+    for (Variable x = 0; x < values.size(); ++x) values[x] = system.domain(x).values.nearest_to(0);
+  }
+
   bool assign_projected(const Projection& projection) {
     Interval room = projection.domain;
     values[projection.variable] = 0;
@@ -195,8 +216,32 @@ class Eliminator {
     return true;
   }
 
-  std::optional<Reasons> solve_shadows(const System& system, Variable variable, const System::Row& narrowest,
-                                       unsigned depth) {
+  // Where even the cheapest variable to project is costly or inexact.
+  std::optional<Reasons> solve_hard(const System& system, Variable variable, bool is_exact, unsigned depth) {
+    if (const std::optional<System::Digit> digit = digit_worth_splitting(system)) {
+      return solve_halves(system, digit->form, floor_div(digit->values.low + digit->values.high, 2), depth);
+    }
+    const bool is_dense = is_exact || system.rows().size() >= kManyRows;
+    return is_dense && depth < kMaxSimplexDepth ? solve_rationally(system, depth)
+                                                : solve_shadows(system, variable, depth);
+  }
+
+  std::optional<Reasons> solve_rationally(const System& system, unsigned depth) {
+    const auto found = find_rational_point(system);
+    if (const Reasons* conflict = std::get_if<Reasons>(&found)) return *conflict;
+    assign_freely(system);
+    const Coordinate* broken = nullptr;
+    const auto span = [&](const Coordinate& x) { return system.domain(x.variable).values.span(); };
+    for (const Coordinate& coordinate : std::get<0>(found)) {
+      values[coordinate.variable] = coordinate.floor;
+      if (!coordinate.is_whole && (broken == nullptr || span(coordinate) < span(*broken))) broken = &coordinate;
+    }
+    if (broken == nullptr) return std::nullopt;
+    return solve_halves(system, Polynomial::of(broken->variable), broken->floor, depth);
+  }
+
+  std::optional<Reasons> solve_shadows(const System& system, Variable variable, unsigned depth) {
+    const System::Row narrowest = narrowest_near(system, variable);
     for (const Shadow shadow : {Shadow::Real, Shadow::Dark}) {
       if (shadow == Shadow::Dark && narrowest.allowed.span() <= kSpanWorthSplitting) break;
       System projected = system;
@@ -205,21 +250,21 @@ class Eliminator {
       if (conflict && shadow == Shadow::Real) return conflict;
       if (!conflict && assign_projected(projection)) return std::nullopt;
     }
-    return solve_halves(system, narrowest, depth);
+    if (!narrowest.allowed.is_bounded()) throw TooHard();
+    return solve_halves(system, narrowest.form, floor_div(narrowest.allowed.low + narrowest.allowed.high, 2), depth);
   }
 
-  std::optional<Reasons> solve_halves(const System& system, const System::Row& narrowest, unsigned depth) {
-    if (!narrowest.allowed.is_bounded()) throw TooHard();
-    const Integer middle = floor_div(narrowest.allowed.low + narrowest.allowed.high, 2);
+  std::optional<Reasons> solve_halves(const System& system, const Polynomial& form, Integer middle, unsigned depth) {
     std::array halves{Interval::at_most(middle), Interval::at_least(middle + 1)};
     if (middle < 0) std::swap(halves[0], halves[1]);
+    const Reasons own = depth < 64 - kSearchReasons ? Reasons{1} << (kSearchReasons + depth) : 0;
     Reasons reasons = 0;
     for (const Interval half : halves) {
       System part = system;
-      part.add(narrowest.form, half, 0);
+      part.add(form, half, own);
       const std::optional<Reasons> conflict = solve(std::move(part), system.solutions().size(), depth + 1);
-      if (!conflict) return std::nullopt;
-      reasons |= *conflict;
+      if (!conflict || (own != 0 && (*conflict & own) == 0)) return conflict;
+      reasons |= *conflict & ~own;
     }
     return reasons;
   }

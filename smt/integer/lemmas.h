@@ -26,6 +26,9 @@ std::vector<Fact> broken_scalings(const System& system, const Point& point);
 // differences in equations.
 std::optional<Fact> cofactor_split(const System& system, bool is_thorough, Attempts& attempts);
 
+// Splits on whether a product wraps.
+std::optional<Fact> wrap_split(const Case& current, const Arithmetic& arithmetic);
+
 std::optional<Variable> broken_product(const System& system, const Point& point);
 
 // Splits on the value of a factor.

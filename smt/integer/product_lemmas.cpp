@@ -12,8 +12,8 @@ namespace clverify::smt {
 namespace {
 
 constexpr size_t kMaxScalingsAtOnce = 8;
-constexpr unsigned kBitsOfAlikeScalings =
-    6;  // those with far larger numbers come from the limits of types, and seldom help
+constexpr unsigned kBitsOfAlikeScalings = 6;
+constexpr unsigned kMaxScalingBits = 24;  // larger numbers come from the limits of types, and only cause overflows here
 
 // `polynomial >= 0`
 struct NonNegative {
@@ -126,7 +126,7 @@ std::vector<Fact> broken_scalings(const System& system, const Point& point) {
   for (size_t i = 0; i < known.size(); ++i) {
     for (size_t j = i; j < known.size(); ++j) {
       const unsigned bits = size_in_bits(known[i].polynomial) + size_in_bits(known[j].polynomial);
-      if (bits > 70 || !table.can_multiply(known[i].polynomial, known[j].polynomial)) continue;
+      if (bits > kMaxScalingBits || !table.can_multiply(known[i].polynomial, known[j].polynomial)) continue;
       system.work().spend();
       Polynomial product = system.problem().multiply(known[i].polynomial, known[j].polynomial);
       if (point.value(product) >= 0) continue;
@@ -168,6 +168,19 @@ std::optional<Fact> cofactor_split(const System& system, bool is_thorough, Attem
     cases.push_back(problem.all({problem.at_most({}, excess), scaled}));
   }
   return Fact{problem.any(cases), domain.reasons};
+}
+
+std::optional<Fact> wrap_split(const Case& current, const Arithmetic& arithmetic) {
+  const System& system = current.system();
+  Problem& problem = system.problem();
+  for (const Variable wraps : arithmetic.wraps_of_products()) {
+    Reasons unused = 0;
+    const Polynomial count = Polynomial::of(wraps);
+    const Interval possible = system.bounds(count, unused);
+    if (!current.is_active(wraps) || possible.is_point() || !possible.contains(0)) continue;
+    return Fact{problem.any({problem.equal(count, {}), problem.differ({}, count)})};
+  }
+  return std::nullopt;
 }
 
 std::optional<Variable> broken_product(const System& system, const Point& point) {

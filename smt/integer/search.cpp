@@ -17,7 +17,7 @@ constexpr unsigned kMaxSearchDepth = 200;
 constexpr unsigned kMaxScalingRounds = 6;
 constexpr size_t kMaxRowsForScaling = 60;
 constexpr unsigned kMaxGuessesWhileReasoning = 3;
-constexpr unsigned kSharedReason = 63;  // stands for every split from this depth on
+constexpr unsigned kSharedReason = kSearchReasons - 1;  // stands for every split from this depth on
 
 struct CaseResult {
   Satisfiability result = Satisfiability::Unknown;
@@ -119,7 +119,8 @@ class CaseSearch {
       if (std::vector<Fact> scalings = broken_scalings(system, point); !scalings.empty()) return scalings;
     }
     attempts.scalings = 0;
-    std::optional<Fact> truth = reasons ? cofactor_split(system, false, attempts) : std::nullopt;
+    std::optional<Fact> truth = reasons ? wrap_split(current, translation_.arithmetic()) : std::nullopt;
+    if (!truth && reasons) truth = cofactor_split(system, false, attempts);
     if (!truth) truth = broken_disjunction(current, point);
     if (!truth) truth = broken_congruence(current, point);
     if (truth) return {*truth};

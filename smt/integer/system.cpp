@@ -181,31 +181,37 @@ void System::narrow_variables(const Row& row) {
   }
 }
 
-// `64 * (g - h) + (x - y) == 0`, with x and y from 0 to 63, becomes `g - h == 0` and `x - y == 0`.
-bool System::split_by_radix(const Row& row) {
+System::Digit System::narrowest_digit(const Row& row) const {
+  Digit best;
   auto summands = row.form.summands;
   std::sort(summands.begin(), summands.end(),
             [](const Summand& a, const Summand& b) { return magnitude(a.factor) > magnitude(b.factor); });
-  if (magnitude(summands.front().factor) == 1) return false;
+  if (magnitude(summands.front().factor) == 1) return best;
   const SuffixBounds low_digits = suffix_bounds(*this, summands);
   const Interval allowed = intersect(row.allowed, low_digits[0]);
   Integer radix = 0;
+  size_t length = 0;
   for (size_t count = 1; count < summands.size(); ++count) {
     radix = gcd(summands[count - 1].factor, radix);
     if (radix == 1) break;
-    const Interval high_values = cofactors_in(allowed - low_digits[count], radix);
-    if (!high_values.is_empty() && !high_values.is_point()) continue;
-    Reasons reasons = row.reasons;
-    Polynomial high;
-    for (size_t i = 0; i < summands.size(); ++i) {
-      reasons |= domain(summands[i].variable).reasons;
-      if (i < count) high.add(summands[i].variable, summands[i].factor / radix);
-    }
-    add(high, high_values, reasons);
-    add(row.form - high * radix + exact_product(high_values.low, radix), row.allowed, reasons);
-    return true;
+    const Interval values = cofactors_in(allowed - low_digits[count], radix);
+    if (values.span() >= best.values.span()) continue;
+    best = {{}, values, radix};
+    length = count;
   }
-  return false;
+  for (size_t i = 0; i < length; ++i) best.form.add(summands[i].variable, summands[i].factor / best.radix);
+  return best;
+}
+
+// `64 * (g - h) + (x - y) == 0`, with x and y from 0 to 63, becomes `g - h == 0` and `x - y == 0`.
+bool System::split_by_radix(const Row& row) {
+  const Digit high = narrowest_digit(row);
+  if (high.values.span() > 0) return false;
+  Reasons reasons = row.reasons;
+  for (const Summand& summand : row.form.summands) reasons |= domain(summand.variable).reasons;
+  add(high.form, high.values, reasons);
+  add(row.form - high.form * high.radix + exact_product(high.values.low, high.radix), row.allowed, reasons);
+  return true;
 }
 
 // The variable with the widest domain goes, since its domain is the likeliest to follow from the others'. Factors go

@@ -9,8 +9,9 @@
 
 namespace clverify::smt {
 
-// The case splits that a fact rests on, one bit each.
+// The case splits that a fact rests on, one bit each. The search has the low bits, and elimination the rest.
 using Reasons = uint64_t;
+inline constexpr unsigned kSearchReasons = 40;
 
 class System {
  public:
@@ -36,6 +37,13 @@ class System {
     Reasons reasons = 0;
   };
 
+  // A row is `radix * form` plus smaller summands, which leave the form only these values.
+  struct Digit {
+    Polynomial form;
+    Interval values;
+    Integer radix = 1;
+  };
+
   System(Problem& problem, Work& work) : problem_(&problem), work_(&work) {}
 
   void add(Polynomial polynomial, Interval allowed, Reasons reasons);
@@ -49,6 +57,8 @@ class System {
   Polynomial reduce(Polynomial polynomial, Reasons& reasons) const;  // until no solved variable is left
   Interval bounds(const Polynomial& polynomial, Reasons& reasons) const;
   Interval sum_of_domains(const Polynomial& polynomial, Reasons& reasons) const;
+
+  Digit narrowest_digit(const Row& row) const;
 
   Problem& problem() const { return *problem_; }
   Work& work() const { return *work_; }
