@@ -39,7 +39,11 @@ class Translation {
       lower(parse(tokens_, declare_kernel_types(), dialect, arena_, program.session.deadline));
     } catch (const InputError& error) {
       if (preprocessed.skipped_header.empty()) throw;
-      throw real_cpp(error.place(), fmt::format("{}; <{}>", error.what(), preprocessed.skipped_header));
+      const std::string cause = fmt::format("{}; <{}>", error.what(), preprocessed.skipped_header);
+      if (dialect.is_cpp()) throw real_cpp(error.place(), cause);
+      throw Unsupported(
+          error.place(),
+          cause + " is not among the headers that clverify has; capture the program's calls with `clverify record`");
     }
   }
 

@@ -107,11 +107,19 @@ std::string name_of(const ir::Module& module, const semantics::Process& process,
                      coordinates(process.work_item.group, dimensions));
 }
 
+const semantics::Frame& users_frame(const semantics::Process& process) {
+  for (auto frame = process.stack.rbegin(); frame != process.stack.rend(); ++frame) {
+    const SourceFile* file = frame->function->range.file;
+    if (file == nullptr || !file->name().starts_with('<')) return *frame;
+  }
+  return process.stack.back();
+}
+
 Actor describe_actor(const ir::Module& module, const semantics::Process& process, unsigned dimensions) {
   Actor actor{name_of(module, process, dimensions), process.work_item};
   if (process.is_finished()) return actor;
-  actor.place = semantics::next_instruction(process).range.place();
-  actor.variables = variables_behind(process.stack.back());
+  actor.place = semantics::next_instruction(users_frame(process)).range.place();
+  actor.variables = variables_behind(users_frame(process));
   return actor;
 }
 

@@ -19,6 +19,9 @@ Actor describe_actor(const ir::Module& module, const semantics::Process& process
 // ", with lid = 63, step = 2", or nothing.
 std::string with_variables(const Actor& actor);
 
+// The innermost frame that runs the user's own code, and not that of a header such as <iostream>.
+const semantics::Frame& users_frame(const semantics::Process& process);
+
 class FaultChecks final : public semantics::Observer {
  public:
   FaultChecks(const semantics::Context& context, const ir::Module& module, unsigned dimensions = 1)

@@ -1,6 +1,7 @@
 // A call that the running machine makes to a function without a body, as the models see it.
 #pragma once
 
+#include "checker/checks/fault_checks.h"
 #include "checker/host/session.h"
 #include "models/libc/libc.h"
 
@@ -23,7 +24,7 @@ class HostCall : public models::libc::Host {
 
   std::string_view name() const override { return callee_.name; }
   SourceRange range() const override {
-    return machine_.process.is_finished() ? machine_.exit_site : machine_.instruction().range;
+    return machine_.process.is_finished() ? machine_.exit_site : next_instruction(users_frame(machine_.process)).range;
   }
   semantics::Context& context() override { return session_.context; }
   semantics::Memory& memory() override { return machine_.memory; }

@@ -66,14 +66,19 @@ bool is_vendor_function(std::string_view name) {
 
 // As GCC does: the C library's own prototype, or else a function that returns int.
 Operand declare_implicitly(Unit& unit, const Token& name) {
-  const std::string& text = name.name->text;
-  if (is_vendor_function(text)) throw UnsupportedConstruct(name.range, text);
-  if (unit.dialect.is_opencl() || unit.dialect.is_cpp()) {
+  std::string text = name.name->text;
+  if (unit.dialect.is_opencl() && is_vendor_function(text)) throw UnsupportedConstruct(name.range, text);
+  if (constexpr std::string_view kPrefix = "__builtin_"; text.starts_with(kPrefix)) {
+    if (unit.program.library_type_of(text.substr(kPrefix.size())) == nullptr)
+      throw UnsupportedConstruct(name.range, text);
+    text.erase(0, kPrefix.size());
+  } else if (unit.dialect.is_opencl() || unit.dialect.is_cpp()) {
     const std::string advice =
         unit.defined_functions.contains(name.name) ? " before this call" : missing_define_advice(text);
     fail(name.range, fmt::format("the function `{}` is not declared{}", text, advice));
+  } else {
+    unit.warn(name.range, fmt::format("`{}` is called without a declaration", text));
   }
-  unit.warn(name.range, fmt::format("`{}` is called without a declaration", text));
   const ir::Type* type = unit.defined_functions.contains(name.name) ? nullptr : unit.program.library_type_of(text);
   if (type == nullptr) type = unit.program.function_type({{unit.common.integer}, {}, false}, false);
   LinkedFunction* function = &unit.program.link_function(text, {text, type, name.range});
@@ -123,10 +128,13 @@ Operand lower_invocation(Unit& unit, const ast::Expr& expr, ir::Op op) {
     const ir::Type* type = resolve_type(unit, *callee.type).type;
     return construct(unit, type, lower_arguments(unit, expr.list), expr.range);
   }
-  if (callee.kind == ast::ExprKind::Member && unit.dialect.is_cpp()) {
-    if (std::optional<Operand> result = call_library_method(unit, expr, callee)) return *result;
+  Operand target = lower_referenced(unit, callee.kind == ast::ExprKind::Member ? *callee.a : callee);
+  if (callee.kind == ast::ExprKind::Member) {
+    if (callee.op == Word::Arrow) target = dereference(unit, target, callee.range);
+    if (is_library_type(*target.type)) return call_library_method(unit, expr, callee, target);
+    target = member_of(unit, target, *callee.token, callee.range);
   }
-  const Operand target = lower_value(unit, callee);
+  target = value_of(unit, target);
   if (unit.dialect.is_opencl() && is_pointer(*target.type)) throw UnsupportedConstruct(expr.range, "a block (^)");
   return emit_call(unit, target, lower_arguments(unit, expr.list), expr.range, op);
 }

@@ -81,10 +81,10 @@ Operand convert_to_vector(Unit& unit, const Operand& value, const ir::Type* to) 
   }
   if (!is_arithmetic(*value.type)) fail_conversion(value, *to);
   ir::Builder& builder = unit.at(value.range);
-  // As a vector of integers, true has all its bits set.
-  const bool is_mask = value.type->kind == ir::TypeKind::Bool && is_integer(*to->element);
-  result.lanes.assign(to->count, is_mask ? builder.resize(value.id(), to->scalar, true)
-                                         : builder.convert(value.id(), *value.type, *to->element));
+  // In a vector, true is -1.
+  const bool is_bool = value.type->kind == ir::TypeKind::Bool;
+  const ir::ValueId lane = is_bool ? builder.resize(value.id(), ir::Scalar::I32, true) : value.id();
+  result.lanes.assign(to->count, builder.convert(lane, is_bool ? *unit.common.integer : *value.type, *to->element));
   return result;
 }
 

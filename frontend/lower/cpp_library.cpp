@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "frontend/lower/access.h"
 #include "frontend/lower/calls.h"
-#include "frontend/lower/choices.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/expressions.h"
 #include "frontend/lower/overloads.h"
@@ -111,16 +109,13 @@ void construct_by_default(Unit& unit, const Operand& place) {
 
 void destroy_object(Unit& unit, const Operand& place) { call_method(unit, "destroy", {&place, 1}, place.range); }
 
-std::optional<Operand> call_library_method(Unit& unit, const ast::Expr& call, const ast::Expr& member) {
-  const ir::Type* type = type_of(unit, *member.a).type;
-  if (!is_library_type(member.op == Word::Arrow && is_pointer(*type) ? *type->element : *type)) return std::nullopt;
-  const Operand object = lower_referenced(unit, *member.a);
-  if (!object.is_lvalue && without_parentheses(*member.a).kind == ast::ExprKind::Call && member.op == Word::Dot) {
+Operand call_library_method(Unit& unit, const ast::Expr& call, const ast::Expr& member, const Operand& object) {
+  if (!object.is_lvalue && without_parentheses(*member.a).kind == ast::ExprKind::Call) {
     unit.body->temporaries.emplace_back(unit.builder().current_block(), Cleanup{object.type, object.id()});
   }
   std::vector<Operand> arguments = lower_arguments(unit, call.list);
-  arguments.insert(arguments.begin(), member.op == Word::Arrow ? dereference(unit, object, member.range) : object);
-  if (std::optional<Operand> result = call_method(unit, member.token->text(), arguments, call.range)) return result;
+  arguments.insert(arguments.begin(), object);
+  if (std::optional<Operand> result = call_method(unit, member.token->text(), arguments, call.range)) return *result;
   refuse_real_cpp(call.range, describe_call(member.token->text(), arguments));
 }
 

@@ -35,8 +35,8 @@ bool needs_construction(const ir::Type& type);
 
 void destroy_object(Unit& unit, const Operand& place);
 
-// Nothing, if the object is not a library's.
-std::optional<Operand> call_library_method(Unit& unit, const ast::Expr& call, const ast::Expr& member);
+// `object` is what stands before the dot in `member`.
+Operand call_library_method(Unit& unit, const ast::Expr& call, const ast::Expr& member, const Operand& object);
 
 Operand apply_library_operator(Unit& unit, Word op, const Operand& left, const Operand& right, SourceRange range);
 

@@ -138,7 +138,10 @@ bool initialize_statically(Unit& unit, const Variable& variable, Symbol& symbol)
   ir::Global& global = unit.module().globals[symbol.global];
   global.variable.type = symbol.type.type = initializer.type;
   remember_constant(unit, symbol, initializer);
-  return evaluate_statically(unit, initializer, global);
+  const std::vector<ir::Instruction>& code = unit.builder().function().instructions;
+  const bool has_calls =
+      std::any_of(code.begin(), code.end(), [](const auto& each) { return each.op == ir::Op::Call; });
+  return !(has_calls && unit.dialect.is_cpp()) && evaluate_statically(unit, initializer, global);
 }
 
 void define_global(Unit& unit, const Variable& variable, Symbol& symbol) {

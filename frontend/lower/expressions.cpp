@@ -47,6 +47,9 @@ Operand lower_name(Unit& unit, const ast::Expr& expr) {
         return lvalue_of(unit, *symbol, expr.range);
     }
   }
+  if ((name == "true" || name == "false") && (unit.dialect.is_opencl() || unit.dialect.is_cpp())) {
+    return constant_value(unit, unit.common.boolean, name == "true" ? 1 : 0, expr.range);
+  }
   if (name == "__func__") return string_lvalue(unit, {unit.builder().function().name}, expr.range);
   if (const std::optional<int64_t> value = unit.dialect.is_opencl() ? models::kernel_enumerator(name) : std::nullopt) {
     return constant_value(unit, unit.common.integer, static_cast<uint64_t>(*value), expr.range);

@@ -141,6 +141,10 @@ std::vector<ParameterInfo> old_style_parameters(Unit& unit, const ast::Declarati
   return parameters;
 }
 
+bool has_runtime_size(const Unit& unit, const ir::Type& type) {
+  return unit.runtime_sizes.contains(&type) || (type.element != nullptr && has_runtime_size(unit, *type.element));
+}
+
 void receive_parameters(Unit& unit, const ast::Derivation& written, const ir::Type& type, SourceRange range) {
   const Signature& signature = unit.program.signature_of(type);
   unit.body->result = signature.result;
@@ -153,8 +157,7 @@ void receive_parameters(Unit& unit, const ast::Derivation& written, const ir::Ty
   for (size_t i = 0; i < signature.parameters.size(); ++i) {
     QualifiedType parameter = signature.parameters[i].type;
     // The length of a row is computed anew, from the parameters that have really arrived.
-    if (is_pointer(*parameter.type) && unit.runtime_sizes.contains(parameter.type->element) &&
-        !written.parameters.empty()) {
+    if (has_runtime_size(unit, *parameter.type) && !written.parameters.empty()) {
       const ast::TypeName& declared = written.parameters[i].declared;
       parameter = resolve_parameter(unit, resolve_specifiers(unit, declared.specifiers), declared.declarator);
     }
@@ -201,7 +204,7 @@ void define_function(Unit& unit, LinkedFunction& linked, const ast::Declaration&
   try {
     lower_body(unit, function, definition);
   } catch (const UnsupportedConstruct& obstacle) {
-    if (!unit.dialect.is_opencl()) throw;
+    if (unit.dialect.is_cvl()) throw;  // a `$parfor` may be half outlined
     lower_body(unit, function, definition, &obstacle);
   }
 }
@@ -221,6 +224,11 @@ void lower_function(Unit& unit, const ast::Declaration& declaration, const ast::
   if (!unit.is_at_file_scope()) fail(name.range, "a function cannot be defined inside another; is a `}` missing?");
   const bool is_weak = find_attribute(declaration.specifiers.attributes, "weak") != nullptr;
   const bool may_repeat = declaration.specifiers.words.has(Word::Inline) || is_weak;
+  const ast::WordSet words = declaration.specifiers.words;
+  if (unit.dialect.is_opencl() && words.has(Word::Inline) && !words.has(Word::Static) && !words.has(Word::Extern) &&
+      !std::exchange(unit.has_plain_inline, true)) {
+    unit.warn(name.range, "plain `inline` gives no definition on some drivers; write `static inline`");
+  }
   if (linked.is_defined && linked.deferred == nullptr) {
     if (may_repeat) return;
     if (!linked.may_repeat) {

@@ -72,6 +72,19 @@ Operand allocate_on_stack(Unit& unit, const ast::Expr& call) {
   return scalar_value(unit.common.void_pointer, address, call.range);
 }
 
+// `memcpy` or `memset`, which a kernel has under no other name.
+template <ir::Op kOp>
+Operand write_bytes(Unit& unit, const ast::Expr& call) {
+  const Operand target = lower_value(unit, *call.list[0]);
+  const Operand source = lower_value(unit, *call.list[1]);
+  if (!is_pointer(*target.type) || is_pointer(*source.type) != (kOp == ir::Op::Copy))
+    fail(call.range, "these arguments do not fit");
+  const ir::ValueId from = kOp == ir::Op::Copy ? source.id() : convert(unit, source, unit.common.character).id();
+  const ir::ValueId bytes = as_index(unit, lower_expression(unit, *call.list[2]));
+  unit.at(call.range).emit({.op = kOp, .space = target.type->pointee.space, .operands = {target.id(), from, bytes}});
+  return scalar_value(unit.types().pointer(unit.common.void_type, target.type->pointee), target.id(), call.range);
+}
+
 Operand designated_part(Unit& unit, const Operand& whole, const ast::Expr& designator) {
   if (designator.kind == ast::ExprKind::Name) return member_of(unit, whole, *designator.token, designator.range);
   if (designator.kind != ast::ExprKind::Member && designator.kind != ast::ExprKind::Index) {
@@ -184,6 +197,8 @@ constexpr Intrinsic kIntrinsics[] = {
     {"__builtin_huge_valf", 0, special_float<32, true>},
     {"__builtin_inf", 0, special_float<64, true>},
     {"__builtin_inff", 0, special_float<32, true>},
+    {"__builtin_memcpy", 3, write_bytes<ir::Op::Copy>},
+    {"__builtin_memset", 3, write_bytes<ir::Op::Fill>},
     {"__builtin_nan", 0, special_float<64, false>},
     {"__builtin_nanf", 0, special_float<32, false>},
     {"__builtin_offsetof", 2, offset_of_member},

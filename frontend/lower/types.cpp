@@ -87,7 +87,8 @@ const ir::Type* variable_length_array(Unit& unit, const ir::Type* element, ir::V
   type->is_complete = false;
   type->alignment = element->alignment;
   const ir::ValueId step = size_in_bytes(unit, *element, range);
-  unit.runtime_sizes[type] = {unit.at(range).binary(ir::Op::Mul, count, step), unit.body};
+  unit.runtime_sizes[type] = {unit.at(range).binary(ir::Op::Mul, count, step),
+                              unit.body->is_scratch ? nullptr : unit.body};
   return type;
 }
 

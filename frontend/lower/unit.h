@@ -117,6 +117,7 @@ struct Unit {
   std::map<const Name*, LinkedFunction*> implicit_functions;  // called without a declaration
   std::vector<Overload> wanted;                               // deferred definitions that have been used
   size_t expression_depth = 0;
+  bool has_plain_inline = false;  // one warning of it is enough
 };
 
 // Opens a block's scope, for as long as it lives.
@@ -163,8 +164,8 @@ class Scratch {
   Temporarily<Body*> current_;
 };
 
-// Valid code that we cannot lower. In a kernel it becomes a call of an undefined function named `construct`, so that
-// the other kernels are still checked.
+// Valid code that we cannot lower. The function around it becomes a call of an undefined function named `construct`,
+// so that whatever does not reach it is still checked.
 struct UnsupportedConstruct : Unsupported {
   UnsupportedConstruct(SourceRange where, const std::string& what)
       : Unsupported(where.place(), what + " is not supported"), range(where), construct(what) {}

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cctype>
+#include <set>
 
 #include "frontend/parse/token_stream.h"
 #include "frontend/parse/tree.h"
@@ -74,7 +74,7 @@ class ScopedParser final : public Grammar, public TokenTypes {
       const size_t rule = _ctx->getRuleIndex();
       if (rule == RuleDeclarator) declare(token);
       if (rule == RuleEnumerator) bind(token, false);
-      if ((rule == RuleRecord || rule == RuleEnumeration) && dialect_.is_cpp()) bind(token, true);
+      if ((rule == RuleRecord || rule == RuleEnumeration) && dialect_.is_cpp()) declare_tag(token);
     }
     antlr4::Token* token = _input->LT(1);
     _input->consume();
@@ -117,6 +117,11 @@ class ScopedParser final : public Grammar, public TokenTypes {
     bind(name, std::any_of(words.begin(), words.end(), [&](const antlr4::Token* word) {
            return tokens_[word->getTokenIndex()].word == Word::Typedef;
          }));
+  }
+
+  // A tag is a type name in C++, but mentioning it again must not hide a function such as `stat`.
+  void declare_tag(const Token& name) {
+    if (tags_.insert(name.name).second || (&name)[1].word == Word::LeftBrace) bind(name, true);
   }
 
   void bind(const Token& name, bool is_type) {
@@ -211,6 +216,7 @@ class ScopedParser final : public Grammar, public TokenTypes {
   Dialect dialect_;
   std::array<size_t, 256> word_types_{};
   std::vector<Shadowed> shadowed_;
+  std::set<const Name*> tags_;
   std::vector<const antlr4::ParserRuleContext*> open_rules_;
 };
 

@@ -19,6 +19,12 @@ class CppReducer {
   }
 
  private:
+  // `extern "C" {` or `namespace {`, whose braces are dropped.
+  struct Wrapper {
+    size_t depth;
+    bool has_c_linkage;
+  };
+
   const Token& ahead(size_t distance) const { return in_[std::min(at_ + distance, in_.size() - 1)]; }
 
   void take() {
@@ -29,6 +35,15 @@ class CppReducer {
       while (at_ + 1 < in_.size() && in_[at_].word != Word::Semicolon) ++at_;
       return;
     }
+    if (token.text() == "namespace" && ahead(1).word == Word::LeftBrace) {
+      open_wrappers_.push_back({depth_, false});
+      at_ += 2;
+      return;
+    }
+    if (token.word == Word::LeftBrace && follows_declarator()) {
+      out_.push_back(token);
+      out_.back().word = Word::Assign;
+    }
     if (token.word == Word::RealCpp) refuse_real_cpp(token.range, fmt::format("`{}`", token.text()));
     if (token.word == Word::DoubleColon) {  // the global namespace
       ++at_;
@@ -37,24 +52,34 @@ class CppReducer {
     } else if (token.text() == "istreambuf_iterator" && ahead(1).word == Word::Less && ahead(2).word == Word::Char) {
       keep();
       at_ += 3;
-    } else if (token.word == Word::RightBrace && !linkage_depths_.empty() && linkage_depths_.back() == depth_) {
-      linkage_depths_.pop_back();
+    } else if (token.word == Word::RightBrace && !open_wrappers_.empty() && open_wrappers_.back().depth == depth_) {
+      open_wrappers_.pop_back();
       ++at_;
     } else {
       keep();
     }
   }
 
+  // As in `int x{0}`, which gets an `=`.
+  bool follows_declarator() const {
+    if (out_.size() < 2) return false;
+    const Word before = out_[out_.size() - 2].word;
+    const bool is_tag =
+        before == Word::Struct || before == Word::Union || before == Word::Enum || before == Word::RightParen;
+    return out_.back().word == Word::RightBracket || (out_.back().is_name() && !is_tag);
+  }
+
   void keep() {
     Token& token = out_.emplace_back(in_[at_++]);
-    token.has_c_linkage = std::exchange(next_has_c_linkage_, false) || !linkage_depths_.empty();
+    token.has_c_linkage =
+        std::exchange(next_has_c_linkage_, false) || (!open_wrappers_.empty() && open_wrappers_.back().has_c_linkage);
     if (token.word == Word::LeftBrace) ++depth_;
     if (token.word == Word::RightBrace && depth_ > 0) --depth_;
   }
 
   void take_linkage() {
     if (ahead(2).word == Word::LeftBrace) {
-      linkage_depths_.push_back(depth_);
+      open_wrappers_.push_back({depth_, true});
       at_ += 3;
       return;
     }
@@ -84,7 +109,7 @@ class CppReducer {
   Names& names_;
   std::vector<bool> is_ours_;  // by name id: one of our headers has mentioned it
   std::vector<Token> out_;
-  std::vector<size_t> linkage_depths_;  // of the open `extern "C" {`
+  std::vector<Wrapper> open_wrappers_;
   size_t at_ = 0;
   size_t depth_ = 0;
   bool next_has_c_linkage_ = false;

@@ -80,6 +80,8 @@ class Tidier {
         add("aligned", TokenKind::Attribute);
         ++at_;
         return;
+      case Word::Unsupported:
+        throw Unsupported(token.range.place(), fmt::format("`{}` is not supported", token.text()));
       case Word::Asm:
         return take_asm();
       default:
@@ -158,6 +160,7 @@ class Tidier {
         (previous() == Word::LeftParen || previous() == Word::Comma || previous() == Word::Assign)) {
       return take_block();
     }
+    if (token.word == Word::LeftBracket && following().word == Word::LeftBracket) return skip_standard_attribute();
     if (token.word == Word::LeftBrace && depth_ == 0) {
       closed_body_ = previous() == Word::RightParen || previous() == Word::Semicolon;
     }
@@ -166,6 +169,15 @@ class Tidier {
     if (token.word == Word::RightBrace && previous() == Word::Comma) out_.pop_back();
     if (token.word == Word::RightBrace && previous() == Word::Colon) add(Word::Semicolon);
     out_.push_back(in_[at_++]);
+  }
+
+  // `[[maybe_unused]]`
+  void skip_standard_attribute() {
+    const Token& start = in_[at_];
+    for (; in_[at_].word != Word::RightBracket || following().word != Word::RightBracket; ++at_) {
+      if (in_[at_].kind == TokenKind::End) fail(start.range, "this `[[` is not closed");
+    }
+    at_ += 2;
   }
 
   // `(^name)` declares a block, which is treated as a pointer. Anything else is a block's literal.

@@ -58,8 +58,9 @@ constexpr Predefined kHostMacros[] = {
 };
 
 constexpr Predefined kCppMacros[] = {
-    {"__cplusplus", " 201703L"}, {"true", " ((bool)1)"}, {"false", " ((bool)0)"},
-    {"nullptr", " 0L"},          {"wchar_t", " int"},
+    {"__cplusplus", " 201703L"},
+    {"nullptr", " 0L"},
+    {"wchar_t", " int"},
 };
 
 constexpr Predefined kKernelMacros[] = {
@@ -67,8 +68,8 @@ constexpr Predefined kKernelMacros[] = {
     {"__OPENCL_VERSION__", " 300"},
     {"__ENDIAN_LITTLE__", " 1"},
     {"__IMAGE_SUPPORT__", " 1"},
-    {"true", " 1"},
-    {"false", " 0"},
+    {"_Float16", " half"},
+    {"__fp16", " half"},
     {"counter32_t", " volatile __global unsigned*"},
     {"counter64_t", " volatile __global unsigned long*"},
     {"kernel_exec", "(size, type) __kernel"},

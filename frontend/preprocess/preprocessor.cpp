@@ -36,6 +36,18 @@ HeaderName header_name_in(std::span<const Token> tokens, SourceRange directive) 
   return {text.substr(1, end - 1), is_quoted};
 }
 
+// Of those that we lack. Any other missing file is the project's own, and may define macros that matter.
+bool is_system_header(std::string_view name) {
+  for (const std::string_view start :
+       {"sys/",        "linux/",    "arpa/",     "net/",     "netinet/",  "GL/",     "GLUT/",       "OpenGL/",
+        "X11/",        "complex.h", "dirent.h",  "dlfcn.h",  "endian.h",  "err.h",   "execinfo.h",  "fenv.h",
+        "glob.h",      "libgen.h",  "netdb.h",   "poll.h",   "pwd.h",     "regex.h", "semaphore.h", "setjmp.h",
+        "stdatomic.h", "syslog.h",  "termios.h", "tgmath.h", "threads.h", "wchar.h", "wctype.h"}) {
+    if (name.starts_with(start)) return true;
+  }
+  return name.ends_with("intrin.h");
+}
+
 class Preprocessor {
  public:
   Preprocessor(Names& names, Dialect dialect, const Session& session)
@@ -253,7 +265,9 @@ class Preprocessor {
     if (is_cpp_header && dialect_.language == ir::Language::C && !lexer().source().is_builtin) {
       fail(range, fmt::format("<{}> {}", header.name, kIsCppHeader));
     }
-    if (text == nullptr && dialect_.is_cpp() && (is_cpp_header || header.name.starts_with("CL/"))) {
+    const bool is_of_system =
+        is_cpp_header || header.name.starts_with("CL/") || (!header.is_quoted && is_system_header(header.name));
+    if (text == nullptr && is_of_system && !dialect_.is_opencl()) {
       if (skipped_header_.empty()) skipped_header_ = header.name;
       return;
     }

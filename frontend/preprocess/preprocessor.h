@@ -22,7 +22,7 @@ inline constexpr std::string_view kIsCppHeader = "is a C++ header";
 
 struct Preprocessed {
   std::vector<Token> tokens;  // the last is an End
-  // The first C++ header that we lack, such as `vector`. Including it is harmless as long as nothing uses it.
+  // The first system header that we lack, such as `vector`. Including it is harmless as long as nothing uses it.
   std::string skipped_header;
 };
 

@@ -53,6 +53,9 @@ constexpr Spelling kSpellings[] = {
     {"__attribute__", Word::AttributeList}, {"__attribute", Word::AttributeList}, {"_Alignas", Word::Alignas},
     {"asm", Word::Asm}, {"__asm", Word::Asm}, {"__asm__", Word::Asm}, {"bool", Word::Bool, Where::OpenClAndCpp},
 
+    {"_Complex", Word::Unsupported}, {"__int128", Word::Unsupported}, {"__int128_t", Word::Unsupported},
+    {"__uint128_t", Word::Unsupported}, {"__label__", Word::Unsupported},
+
     {"__kernel", Word::Kernel, Where::OpenCl}, {"kernel", Word::Kernel, Where::OpenCl},
     {"__global", Word::Global, Where::OpenCl}, {"global", Word::Global, Where::OpenCl},
     {"__local", Word::Local, Where::OpenCl}, {"local", Word::Local, Where::OpenCl},

@@ -33,7 +33,7 @@ enum class Word : uint8_t {
   If, Else, While, Do, For, Switch, Case, Default, Return, Goto, Break, Continue,
   Sizeof, Alignof, GenericSelection, StaticAssert, New, Delete, StaticCast, Spawn, When, AtomicBlock, Parfor,
   // These never reach the parser.
-  Ignored, IgnoredCall, AttributeList, Alignas, Asm, RealCpp,
+  Ignored, IgnoredCall, AttributeList, Alignas, Asm, RealCpp, Unsupported,
 };
 // clang-format on
 

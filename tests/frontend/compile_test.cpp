@@ -108,6 +108,9 @@ TEST(Frontend, SaysWhereAndWhyItRefuses) {
       {"a.c", "_Static_assert(sizeof(int) == 2, \"old\");", "1:1: this static assertion fails: \"old\""},
       {"a.cpp", "void f(int *p) { f(1); }", "1:20: cannot convert `int` to `int *` without a cast"},
       {"a.cpp", "void f(void *p) { int *q = p; }", "1:28: cannot convert `void *` to `int *`"},
+      {"a.c", "#include <GL/gl.h>\nint a;", "accepted"},
+      {"a.c", "#include <GL/gl.h>\nGLuint a;", "unsupported 2:1: `GLuint` is not a known type; <GL/gl.h>"},
+      {"a.c", "#include <config.h>", "1:10: cannot find the included file"},
       {"a.cpp", "class A {};", "unsupported 1:1: `class` is beyond the C-style C++"},
       {"a.cpp", "#include <vector>\nstd::vector<int> v;", "unsupported 2:1: `std::vector` is beyond"},
       {"a.cpp", "#include <vector>\nusing namespace std;\nvector<int> v;", "unsupported 3:"},
@@ -247,6 +250,18 @@ TEST(Frontend, LetsOtherKernelsPastOneThatItCannotLower) {
                                    "asm volatile(\"x\" ::: \"memory\");");
   EXPECT_EQ(callees_of(*module, "a"), std::vector<std::string>{"a block (^)"});
   EXPECT_EQ(callees_of(*module, "k"), std::vector<std::string>{"asm"});
+}
+
+TEST(Frontend, FreesAStringWhenItsLifeEnds) {
+  const auto module = compile_files({{"a.cpp",
+                                      "#include <string>\nstd::string g();\nvoid f() { g().c_str(); }\nint h(int x) { "
+                                      "std::string s; if (x) return 1; return 2; }"}});
+  const auto destructions = [&](std::string_view function) {
+    const std::vector<std::string> callees = callees_of(*module, function);
+    return std::count(callees.begin(), callees.end(), "__clverify_string_destroy");
+  };
+  EXPECT_EQ(destructions("f"), 1);
+  EXPECT_EQ(destructions("h"), 2);
 }
 
 TEST(Frontend, MapsAStringsLinesToTheSource) {

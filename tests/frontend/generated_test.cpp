@@ -154,7 +154,8 @@ TEST(Generated, CAgreesWithGcc) {
 
 // `T` is a lane's type, and a, b and c are vectors of four of them.
 std::string vector_expression(Dice& dice, int depth, bool is_float) {
-  if (depth == 0) return dice.among({"a", "b", "c", "a.wzyx", "b.s0022", "(V)(c.y)", "(V)(a.lo, b.z, (T)3)", "w.even"});
+  if (depth == 0)
+    return dice.among({"a", "b", "c", "a.wzyx", "b.s0022", "(V)(c.y)", "(V)(a.lo, b.z, (T)3)", "w.even", "(V)true"});
   const auto fill = [&] {
     return vector_expression(dice, static_cast<int>(dice.below(static_cast<size_t>(depth))), is_float);
   };

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <vector>
+#include <sys/stat.h>
 
 extern "C" {
 int plain(int x) { return x + 1; }
@@ -23,6 +24,7 @@ int which(Pair pair, int extra) { return pair.a + extra; }
 void exchange(int &a, int &b) { int old = a; a = b; b = old; }
 int &larger(int &a, int &b) { return a > b ? a : b; }
 int read(const long &value) { return value; }
+namespace { int effects{0}, primed = (plain(effects++), 0); }
 int ticket() { static int next = plain(4); return next++; }
 
 int main() {
@@ -35,6 +37,8 @@ int main() {
   ++alias;
   assert(pair.a == 9 && pair.b == 2 && read(3) == 3 && also_plain(computed) == 7 && ticket() == 5 && ticket() == 6);
 
+  [[maybe_unused]] struct stat status;
+  assert(stat("no such file", &status) != 0 && effects == 1 && __builtin_strlen("ab") == 2);
   bool flag = 5;
   assert(flag == true && sizeof(1 < 2) == 1 && sizeof('a') == 1 && (not flag or sizeof buffer == 16));
   assert(float(1) / 2 == 0.5 && int(2.5) == 2 && (size_t(3) + int()) == 3 && static_cast<char>(257) == 1);
