@@ -28,10 +28,9 @@ Replay describe_stall(const Rig& rig, const Observation& seen) {
   for (ir::ValueId site = 0; site < seen.sites.size(); ++site) {
     const Incident& waiters = seen.sites[site].of_waiters;
     if (waiters.count == 0) continue;
-    replay.evidence.push_back(fmt::format("{}{} ran out of fuel in the loop around {}, after {} tries",
-                                          rig.scene.name_of(waiters.who),
+    replay.evidence.push_back(fmt::format("{}{} ran out of fuel in the loop around {}", rig.scene.name_of(waiters.who),
                                           waiters.count == 1 ? "" : fmt::format(" and {} more", waiters.count - 1),
-                                          rig.name_of_site(site), waiters.value));
+                                          rig.name_of_site(site)));
   }
   const Log& log = *seen.log;
   replay.evidence.push_back(fmt::format(

@@ -20,6 +20,8 @@ using ir::Op;
 using ir::Scalar;
 using ir::ValueId;
 
+constexpr unsigned kCostOfRound = 16;  // in iterations of a loop without barriers
+
 constexpr std::string_view kRuntimeSource =
 #include "device/replay_runtime.inc"
     ;
@@ -113,7 +115,8 @@ class CoroutineWriter final : public OpenClWriter {
     }
     if (!closes_cycle) return;
     const ValueId site = sites_.waiting_site_of(to);
-    line(fmt::format("if (!has_fuel(me, {})) return;", site == ir::kNone ? "kNobody" : std::to_string(site)));
+    const unsigned cost = loop != ir::kNone && sites_.holds_meeting[loop] ? kCostOfRound : 1;
+    line(fmt::format("if (!has_fuel(me, {}, {})) return;", site == ir::kNone ? "kNobody" : std::to_string(site), cost));
   }
 
   void write_instruction(ValueId id) override {
@@ -239,7 +242,7 @@ class CoroutineWriter final : public OpenClWriter {
   // One member does the whole copy, at once.
   void write_async_copy(ValueId id) {
     line(fmt::format("for (ulong i = 0; me->rank == 0 && i < {}; ++i) {{", operand(id, 2)));
-    line("  if (!has_fuel(me, kNobody)) return;");
+    line("  if (!has_fuel(me, kNobody, 1)) return;");
     line(fmt::format("  copy(me, {0}, {1} + i * {3} * {5}, {2} + i * {4} * {5}, {5});", id, operand(id, 0),
                      operand(id, 1), operand(id, 3), operand(id, 4), function_[id].immediate));
     line("}");

@@ -151,6 +151,8 @@ def main() -> int:
         trials = gather(options, (options.witnesses or Path(scratch)).resolve())
         trials = list(pool.map(lambda trial: replay(options.clverify, options.device, trial),
                                [trial for trial in trials if options.only in trial.run]))
+    # A twin with another signature is no control.
+    trials = [trial for trial in trials if not (trial.is_control and "do not fit its kernel" in trial.message)]
     lines = options.expect.read_text().splitlines() if options.expect else None
     exceptions = None if lines is None else dict(line.split("\t") for line in lines if not line.startswith("#"))
     undue = [trial for trial in trials if not is_as_due(trial, exceptions)]

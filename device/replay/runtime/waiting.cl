@@ -22,13 +22,16 @@ OUT_OF_LINE bool poll(Item* me, uint waiting_site) {
   }
   const uint ending = peek(&me->log->ending);
   if (ending == kStalled && waiting_site != kNobody) {
-    note_incident(me, &me->sites[waiting_site].of_waiters, me->iterations);
+    note_incident(me, &me->sites[waiting_site].of_waiters, 0);
   }
   return ending == kCompleted;
 }
 
 // Asked on every edge that closes a cycle. `waiting_site` is kNobody outside waiting loops.
-static bool has_fuel(Item* me, uint waiting_site) { return ++me->iterations % kIterationsPerPoll != 0 || poll(me, waiting_site); }
+static bool has_fuel(Item* me, uint waiting_site, uint cost) {
+  me->iterations += cost;
+  return me->iterations % kIterationsPerPoll >= cost || poll(me, waiting_site);
+}
 
 // Our own delay counts as progress, so that those whom it keeps waiting do not seem to have stalled.
 static void wait_until_at_least(Item* me, volatile global uint* word, uint wanted) {
