@@ -26,7 +26,7 @@ struct Allowance {
 // By Effort.
 constexpr Allowance kAllowances[] = {
     {12'000, 2'000, 2'000, 0, 0},
-    {100'000, 100'000, 1'000'000, 60'000, 200'000},
+    {100'000, 100'000, 1'000'000, 30'000, 200'000},
     {400'000, 400'000, 30'000'000, 1'000'000, 8'000'000},
 };
 
@@ -125,7 +125,9 @@ struct Solver::Ladder {
       if (!is_decided(answer) && translation) {
         answer = ask_z3_about_integers(z3, *translation, allowance.z3_integer_resources);
       }
-      if (!is_decided(answer)) answer = ask_z3_about_bits(z3, terms, circuit, allowance.z3_bit_resources);
+      // Z3 does not count the building of multipliers, which alone takes longer than a brief effort may.
+      const bool has_time = effort == Effort::Full || !translation || translation->problem().products().empty();
+      if (!is_decided(answer) && has_time) answer = ask_z3_about_bits(z3, terms, circuit, allowance.z3_bit_resources);
     }
     return with_real_floats(circuit, std::move(answer), allowance);
   }

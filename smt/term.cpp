@@ -8,6 +8,7 @@
 #include <boost/container/small_vector.hpp>
 #include <deque>
 #include <memory_resource>
+#include <utility>
 
 #include "smt/bounds.h"
 #include "smt/rewrite/rewrites.h"
@@ -27,12 +28,12 @@ bool is_commutative(Op op) {
   return (op_set(op) & op_set(Op::Add, Op::Mul, Op::And, Op::Or, Op::Xor, Op::Eq, Op::UMulHigh, Op::SMulHigh)) != 0;
 }
 
-uint64_t hash_of(const Node& node) {
+uint32_t hash_of(const Node& node) {
   constexpr uint64_t kMixer = 0x9E3779B97F4A7C15;
   uint64_t hash = (node.bits * kMixer) ^ node.width ^ (static_cast<uint64_t>(node.operation.op) << 8) ^
                   (static_cast<uint64_t>(node.operation.immediate) << 16) ^ (static_cast<uint64_t>(node.symbol) << 32);
   for (const Term operand : node.operands) hash = std::rotl(hash * kMixer, 29) + static_cast<uint64_t>(operand);
-  return ((hash ^ (hash >> 32)) * kMixer) >> 32;
+  return static_cast<uint32_t>(((hash ^ (hash >> 32)) * kMixer) >> 32);
 }
 
 bool have_same_contents(const Node& a, const Node& b) {
@@ -49,9 +50,14 @@ struct Terms::Table {
     uint64_t last_visit = 0;
   };
 
+  struct Slot {
+    Term term = Term::None;
+    uint32_t hash = 0;
+  };
+
   std::pmr::monotonic_buffer_resource arena;
   std::vector<Entry*> entries;
-  std::vector<Term> slots = std::vector<Term>(256);  // open addressing
+  std::vector<Slot> slots = std::vector<Slot>(256);  // open addressing
   std::deque<SymbolInfo> symbols;
   uint64_t visits = 0;
   unsigned rewrite_depth = 0;
@@ -60,10 +66,11 @@ struct Terms::Table {
   Entry& operator[](Term term) const { return *entries[static_cast<size_t>(term)]; }
 
   // Where the node is, or would go.
-  Term& slot_of(const Node& node) {
-    for (size_t i = hash_of(node);; ++i) {
-      Term& slot = slots[i & (slots.size() - 1)];
-      if (slot == Term::None || have_same_contents((*this)[slot].node, node)) return slot;
+  Slot& slot_of(const Node& node, uint32_t hash) {
+    for (size_t i = hash;; ++i) {
+      Slot& slot = slots[i & (slots.size() - 1)];
+      if (slot.term == Term::None || (slot.hash == hash && have_same_contents((*this)[slot.term].node, node)))
+        return slot;
     }
   }
 
@@ -78,12 +85,14 @@ struct Terms::Table {
 
   Term intern(const Node& node, const Bounds& bounds) {
     if (entries.size() * 2 > slots.size()) {
-      slots.assign(slots.size() * 4, Term::None);
-      for (size_t i = 1; i < entries.size(); ++i) slot_of(entries[i]->node) = static_cast<Term>(i);
+      for (const Slot old : std::exchange(slots, std::vector<Slot>(slots.size() * 4))) {
+        if (old.term != Term::None) slot_of((*this)[old.term].node, old.hash) = old;
+      }
     }
-    Term& slot = slot_of(node);
-    if (slot == Term::None) slot = append(node, bounds);
-    return slot;
+    const uint32_t hash = hash_of(node);
+    Slot& slot = slot_of(node, hash);
+    if (slot.term == Term::None) slot = {append(node, bounds), hash};
+    return slot.term;
   }
 
   // Of `arm` where `condition` has this truth. It makes `min` and `max` as tight as they can be.
@@ -185,7 +194,7 @@ Term Terms::apply(ir::Operation operation, std::span<const Term> operands) {
                     .width = operation.width,
                     .operation = operation,
                     .operands = {known.data(), known.size()}};
-  if (const Term existing = table_->slot_of(wanted); existing != Term::None) return existing;
+  if (const Term existing = table_->slot_of(wanted, hash_of(wanted)).term; existing != Term::None) return existing;
   const Bounds bounds = table_->bounds_of_operation(wanted);
   if (bounds.is_point()) return constant(operation.width, bounds.as_unsigned.low);
   const Shape shape{operation.op, operation.width, operand(0), operand(1), operand(2)};

@@ -101,6 +101,7 @@ bool Inference::refutes(const prover::Doubt& doubt, const Proposal& proposal) {
 
 bool Inference::adopt_a_tie(prover::Proof& proof) {
   const Evidence evidence = evidence_from(proof);
+  if (evidence.doubts.front()->answer.result == smt::Satisfiability::Unknown) return false;  // the fault may not exist
   for (const Proposal& tie : propose_ties(evidence)) {
     if (!refutes(*evidence.doubts.front(), tie) || !adopt({tie}, evidence)) continue;
     proof = attempt(chosen_, prover::Trial::AllDoubts);

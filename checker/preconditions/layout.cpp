@@ -19,6 +19,7 @@ using ir::WorkItemQuery;
 using smt::Term;
 
 constexpr int64_t kSmallestTile = 4;
+constexpr int64_t kImageRowBytes = semantics::kMaxImageExtent * ir::kTexelBytes;  // such strides are not the author's
 
 using Tiles = std::array<std::set<int64_t>, 3>;  // the constants that each local size might be meant to equal
 
@@ -77,18 +78,20 @@ class Layout {
 
   std::vector<Proposal> pitches;
   Tiles tiles;
-  std::set<size_t> local_dimensions;     // whose local id or size the doubts depend on
-  std::map<Term, Expression> arguments;  // on which they depend
-  int dimensions = 1;
+  std::set<size_t> local_dimensions;        // whose local id or size the doubts depend on
+  std::map<Term, Expression> arguments;     // on which they depend
+  std::map<std::string, Expression> sizes;  // whose ids they depend on
 
  private:
   void note_names(Term index) {
-    dimensions = std::max(dimensions, vocabulary_.dimension_of_ids(index) + 1);
     for (const Term part : terms_.subterms({&index, 1})) {
+      const std::optional<Expression> extent = vocabulary_.extent_of_id(part);
+      if (extent && !vocabulary_.dimension_of(*extent, WorkItemQuery::NumGroups))
+        sizes.try_emplace(extent->text, *extent);
       if (terms_.node(part).kind != smt::NodeKind::Symbol) continue;
       std::optional<Expression> name = vocabulary_.express(part);
       if (name && !vocabulary_.arguments_in(name->term).empty()) arguments.try_emplace(name->term, *name);
-      if (!name) name = vocabulary_.extent_of_id(part);
+      if (!name) name = extent;
       if (const auto d = name ? vocabulary_.dimension_of(*name, WorkItemQuery::LocalSize) : std::nullopt) {
         if (!terms_.constant_value(name->term)) local_dimensions.insert(*d);
       }
@@ -98,6 +101,7 @@ class Layout {
   void read_strides(const DigitReader& reader, const summary::Access& access) {
     Digit below{{static_cast<int64_t>(terms_.constant_value(access.size).value_or(1))}, Term::None, number(terms_, 1)};
     for (const Digit& digit : varying_digits(vocabulary_, reader, access.address.offset)) {
+      if (access.region == summary::kImageMemory && digit.stride.scale >= kImageRowBytes) continue;
       clear(digit, below);
       below = digit;
     }
@@ -233,7 +237,7 @@ std::vector<Proposal> propose_ties(const Evidence& evidence) {
   const Layout layout(evidence);
   std::vector<Proposal> ties;
   const auto tie = [&](Topic topic, const Expression& a, Operator op, const Expression& b) {
-    ties.push_back({topic, {combine(terms, a, op, b)}});
+    if (terms.constant_value(b.term) != 1U) ties.push_back({topic, {combine(terms, a, op, b)}});
   };
   const auto local_size = [&](size_t d) { return vocabulary.size(WorkItemQuery::LocalSize, d); };
   if (layout.local_dimensions.contains(0) && layout.local_dimensions.contains(1)) {
@@ -242,14 +246,10 @@ std::vector<Proposal> propose_ties(const Evidence& evidence) {
   const std::set<Term> free = arguments_that_may_be_anything(evidence);
   for (const auto& [term, argument] : layout.arguments) {
     if (free.contains(term)) continue;
-    for (int d = 0; d < layout.dimensions; ++d) {
-      const Expression global_size = vocabulary.size(WorkItemQuery::GlobalSize, d);
-      tie(Topic::SizeArgument, argument, Operator::AtLeast, local_size(d));
-      tie(Topic::SizeArgument, argument, Operator::AtLeast, global_size);
-      tie(Topic::SizeArgument, combine(terms, argument, Operator::Modulo, local_size(d)), Operator::Equals,
-          number(terms, 0));
-      tie(Topic::SizeArgument, argument, Operator::Equals, global_size);
-      tie(Topic::SizeArgument, argument, Operator::Equals, local_size(d));
+    for (const auto& [text, size] : layout.sizes) {
+      tie(Topic::SizeArgument, argument, Operator::AtLeast, size);
+      tie(Topic::SizeArgument, combine(terms, argument, Operator::Modulo, size), Operator::Equals, number(terms, 0));
+      tie(Topic::SizeArgument, argument, Operator::Equals, size);
     }
     ties.push_back({Topic::SizeArgument, {is_power_of_two(terms, argument)}});
   }

@@ -6,7 +6,7 @@
 namespace clverify::smt {
 namespace {
 
-constexpr unsigned kMaxGuessesOnABranch = 10;
+constexpr unsigned kMaxGuessesOnABranch = 24;
 
 using ApplicationKind = Application::Kind;
 

@@ -10,6 +10,7 @@
 
 namespace clverify::smt {
 
+inline constexpr unsigned kMaxScalingRounds = 6;
 inline constexpr Integer kFewValues = 33;  // so few that each is tried
 
 // What one branch of the search has tried, so that it does not try for ever.
@@ -21,6 +22,9 @@ struct Attempts {
 
 // Products of two known inequalities that the point breaks, and that need no new variable.
 std::vector<Fact> broken_scalings(const System& system, const Point& point);
+
+// Whether scalings alone show that the polynomial stays in `allowed`.
+bool is_confined_by_scalings(const System& system, const Polynomial& polynomial, Interval allowed);
 
 // Splits on whether the cofactor `y - z` in `(y - z) * w + ...` is 0. Unless `is_thorough`, it looks only at
 // differences in equations.

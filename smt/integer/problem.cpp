@@ -43,6 +43,11 @@ Variable Problem::product_of(Factors factors) {
   return entry->second;
 }
 
+std::optional<Variable> Problem::find_product(const Factors& factors) const {
+  const auto found = products_by_factors_.find(factors);
+  return found == products_by_factors_.end() ? std::nullopt : std::optional(found->second);
+}
+
 Polynomial Problem::multiply(const Polynomial& a, const Polynomial& b) {
   if (a.summands.size() * b.summands.size() > kMaxProductSummands) throw TooHard();
   Polynomial result = b * a.constant;

@@ -64,6 +64,7 @@ class Problem {
 
   const std::vector<Variable>& products() const { return products_; }
   Factors factors_of(Variable variable) const;  // itself, unless it is a product
+  std::optional<Variable> find_product(const Factors& factors) const;
   Polynomial multiply(const Polynomial& a, const Polynomial& b);
 
   // The product of all factors but one `factor`, if that is among them.

@@ -77,12 +77,32 @@ unsigned size_in_bits(const Polynomial& polynomial) {
 struct Cofactor {
   Variable factor = 0;
   Polynomial polynomial;
-  std::pair<bool, size_t> merit;  // whether it is a difference, and its length
+  std::tuple<bool, unsigned, size_t> merit;  // whether it is a difference, its factor's rank, and its length
 };
 
+// `slice >= rows * pitch` ranks `slice` above `pitch`. The digit with the highest stride is the first to compare.
+std::vector<unsigned> ranks_of(const System& system) {
+  constexpr unsigned kHighestRank = 5;
+  const Problem& problem = system.problem();
+  std::vector<unsigned> ranks(problem.variable_count());
+  for (unsigned round = 0; round < kHighestRank; ++round) {
+    for (const System::Row& row : system.rows()) {
+      const auto& summands = row.form.summands;
+      if (summands.size() != 2 || summands[1].factor > 0) continue;
+      const bool is_first_greater = row.allowed.low >= 0;
+      const Variable greater = summands[is_first_greater ? 0 : 1].variable;
+      if (!is_first_greater && row.allowed.high > 0) continue;
+      for (const Variable factor : problem.info(summands[is_first_greater ? 1 : 0].variable).factors) {
+        if (factor != greater) ranks[greater] = std::max(ranks[greater], ranks[factor] + 1);
+      }
+    }
+  }
+  return ranks;
+}
+
 // The best way to write `polynomial` as `factor * cofactor + ...` that has not been tried.
-void improve_cofactor(const System& system, const Polynomial& polynomial, const Attempts& attempts,
-                      std::optional<Cofactor>& best) {
+void improve_cofactor(const System& system, const Polynomial& polynomial, const std::vector<unsigned>& ranks,
+                      const Attempts& attempts, std::optional<Cofactor>& best) {
   Problem& problem = system.problem();
   std::vector<Variable> factors;
   for (const Summand& summand : polynomial.summands) {
@@ -100,7 +120,7 @@ void improve_cofactor(const System& system, const Polynomial& polynomial, const 
     const auto& summands = candidate.polynomial.summands;
     candidate.merit = {std::any_of(summands.begin(), summands.end(),
                                    [&](const Summand& x) { return (x.factor < 0) != (summands.front().factor < 0); }),
-                       summands.size()};
+                       ranks[factor], summands.size()};
     if (best && candidate.merit <= best->merit) continue;
     Integer common = candidate.polynomial.constant;
     for (const Summand& summand : summands) common = gcd(common, summand.factor);
@@ -143,18 +163,39 @@ std::vector<Fact> broken_scalings(const System& system, const Point& point) {
   return simplest;
 }
 
+bool is_confined_by_scalings(const System& system, const Polynomial& polynomial, Interval allowed) {
+  const auto is_refuted = [&](Interval outside) {
+    System trial = system;
+    trial.add(polynomial, outside, 0);
+    for (unsigned round = 0; round < kMaxScalingRounds; ++round) {
+      if (!trial.simplify()) return true;
+      const std::variant<Point, Reasons> found = find_point(trial);
+      if (std::holds_alternative<Reasons>(found)) return true;
+      const std::vector<Fact> scalings = broken_scalings(trial, std::get<Point>(found));
+      if (scalings.empty()) break;
+      for (const Fact& scaling : scalings) {
+        const FormulaNode& atom = system.problem().node(scaling.formula);
+        if (atom.kind == FormulaNode::Kind::Atom) trial.add(atom.polynomial, atom.allowed, 0);
+      }
+    }
+    return false;
+  };
+  return is_refuted(Interval::at_least(allowed.high + 1)) && is_refuted(Interval::at_most(allowed.low - 1));
+}
+
 std::optional<Fact> cofactor_split(const System& system, bool is_thorough, Attempts& attempts) {
   Problem& problem = system.problem();
   if (problem.products().empty()) return std::nullopt;
+  const std::vector<unsigned> ranks = ranks_of(system);
   std::optional<Cofactor> best;
   Reasons reasons = 0;
   for (auto solution = system.solutions().rbegin(); solution != system.solutions().rend(); ++solution) {
-    improve_cofactor(system, system.reduce(solution->value, reasons), attempts, best);
+    improve_cofactor(system, system.reduce(solution->value, reasons), ranks, attempts, best);
   }
   for (const System::Row& row : system.rows()) {
-    if (is_thorough || row.allowed.is_point()) improve_cofactor(system, row.form, attempts, best);
+    if (is_thorough || row.allowed.is_point()) improve_cofactor(system, row.form, ranks, attempts, best);
   }
-  if (!best || (!is_thorough && !best->merit.first)) return std::nullopt;
+  if (!best || (!is_thorough && !std::get<bool>(best->merit))) return std::nullopt;
   attempts.cofactors.push_back(best->polynomial);
 
   const Polynomial& cofactor = best->polynomial;

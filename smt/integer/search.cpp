@@ -14,7 +14,6 @@ namespace clverify::smt {
 namespace {
 
 constexpr unsigned kMaxSearchDepth = 200;
-constexpr unsigned kMaxScalingRounds = 6;
 constexpr size_t kMaxRowsForScaling = 60;
 constexpr unsigned kMaxGuessesWhileReasoning = 3;
 constexpr unsigned kSharedReason = kSearchReasons - 1;  // stands for every split from this depth on
@@ -61,6 +60,21 @@ std::optional<Fact> broken_disjunction(const Case& current, const Point& point) 
   PointJudge judge(current, point);
   for (auto fact = current.disjunctions().rbegin(); fact != current.disjunctions().rend(); ++fact) {
     if (!judge.holds(fact->formula)) return *fact;
+  }
+  return std::nullopt;
+}
+
+// Products of two choices that are really the same cannot cancel until both are made.
+std::optional<Fact> choice_of_a_factor(const Case& current) {
+  const System& system = current.system();
+  const Problem& problem = system.problem();
+  for (const Variable product : problem.products()) {
+    if (!system.domain(product).is_constrained) continue;
+    for (const Variable factor : problem.info(product).factors) {
+      for (const Fact& disjunction : current.disjunctions()) {
+        if (disjunction.formula == problem.info(factor).definition) return disjunction;
+      }
+    }
   }
   return std::nullopt;
 }
@@ -119,8 +133,12 @@ class CaseSearch {
       if (std::vector<Fact> scalings = broken_scalings(system, point); !scalings.empty()) return scalings;
     }
     attempts.scalings = 0;
+    if (const std::optional<Fact> guess =
+            product && !reasons ? factor_split(system, point, *product, attempts) : std::nullopt)
+      return {*guess};
     std::optional<Fact> truth = reasons ? wrap_split(current, translation_.arithmetic()) : std::nullopt;
     if (!truth && reasons) truth = cofactor_split(system, false, attempts);
+    if (!truth && reasons && product) truth = choice_of_a_factor(current);
     if (!truth) truth = broken_disjunction(current, point);
     if (!truth) truth = broken_congruence(current, point);
     if (truth) return {*truth};

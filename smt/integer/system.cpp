@@ -76,8 +76,17 @@ Polynomial System::reduce(Polynomial polynomial, Reasons& reasons) const {
 Interval System::values_of(Variable variable, Reasons& reasons) const {
   reasons |= domain(variable).reasons;
   if (!knows_products_ || !problem_->is_product(variable)) return domain(variable).values;
+  const Factors& factors = problem_->info(variable).factors;
   Interval product = Interval::point(1);
-  for (const Variable factor : problem_->info(variable).factors) product = product * values_of(factor, reasons);
+  for (const Variable factor : factors) product = product * values_of(factor, reasons);
+  for (size_t i = 0; i < factors.size() && factors.size() > 2; ++i) {
+    Factors others = factors;
+    others.erase(others.begin() + static_cast<ptrdiff_t>(i));
+    if (const std::optional<Variable> rest = problem_->find_product(others)) {
+      reasons |= domain(*rest).reasons;
+      product = intersect(product, domain(*rest).values * domain(factors[i]).values);
+    }
+  }
   return intersect(domain(variable).values, product);
 }
 
@@ -214,8 +223,18 @@ bool System::split_by_radix(const Row& row) {
   return true;
 }
 
+// Whether the variable stands for a choice, and is no factor in the row.
+bool System::is_chosen_by(const Row& row, Variable variable) const {
+  const auto multiplies_it = [&](const Summand& summand) {
+    const Factors& factors = problem_->info(summand.variable).factors;
+    return std::find(factors.begin(), factors.end(), variable) != factors.end();
+  };
+  return problem_->node(problem_->info(variable).definition).kind == FormulaNode::Kind::Any &&
+         std::none_of(row.form.summands.begin(), row.form.summands.end(), multiplies_it);
+}
+
 // The variable with the widest domain goes, since its domain is the likeliest to follow from the others'. Factors go
-// last, and only for a linear value, so that products stay recognisable and never grow in degree.
+// last, and but for choices only for a linear value, so that products stay recognisable.
 bool System::solve_equation(const Row& row) {
   const auto& summands = row.form.summands;
   const auto is_product = [&](const Summand& x) { return knows_products_ && problem_->is_product(x.variable); };
@@ -224,7 +243,8 @@ bool System::solve_equation(const Row& row) {
   std::pair<bool, Integer> best_merit;
   for (const Summand& summand : summands) {
     const bool is_factor = knows_products_ && problem_->info(summand.variable).is_factor;
-    if (magnitude(summand.factor) != 1 || is_product(summand) || (is_factor && !is_linear)) continue;
+    if (magnitude(summand.factor) != 1 || is_product(summand)) continue;
+    if (is_factor && !is_linear && !is_chosen_by(row, summand.variable)) continue;
     const std::pair<bool, Integer> merit(!is_factor, domain(summand.variable).values.span());
     if (best == nullptr || merit >= best_merit) {
       best = &summand;

@@ -84,6 +84,7 @@ class System {
   void examine(Row row);
   void narrow_variables(const Row& row);
   bool split_by_radix(const Row& row);
+  bool is_chosen_by(const Row& row, Variable variable) const;
   bool solve_equation(const Row& row);
   void update_products();
 

@@ -9,6 +9,7 @@
 #include "smt/integer/translation.h"
 
 #include "smt/bounds.h"
+#include "smt/integer/lemmas.h"
 
 namespace clverify::smt {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 using ir::Op;
 
 constexpr unsigned kMaxTranslationDepth = 400;
+constexpr unsigned kMaxFailedProbes = 4;
 constexpr size_t kMaxFactorSummands = 8;
 constexpr size_t kMaxFactorDegree = 4;
 
@@ -135,14 +137,29 @@ Formula Translation::translate_equality(Gate a, Gate b, bool truth) {
   const Polynomial left = congruent(a, true);
   Polynomial gap = left - congruent(b, true);
   const Interval too_small_to_wrap{1 - power_of_two(width), power_of_two(width) - 1};
-  if (!too_small_to_wrap.contains(arithmetic_.bounds(gap))) gap = wrapped(gap, width, true);
+  if (!stays_in(gap, too_small_to_wrap)) gap = wrapped(gap, width, true);
   if (truth) return within(gap, Interval::point(0));
   return problem_.any({within(gap, Interval::at_most(-1)), within(gap, Interval::at_least(1))});
 }
 
+// A wrap hides a product's structure from all that is built on it, so ruling one out is worth some work.
+bool Translation::stays_in(const Polynomial& value, Interval allowed) {
+  if (allowed.contains(arithmetic_.bounds(value))) return true;
+  const auto is_product = [this](const Summand& summand) { return problem_.is_product(summand.variable); };
+  if (failed_probes_ == kMaxFailedProbes || std::none_of(value.summands.begin(), value.summands.end(), is_product))
+    return false;
+  try {
+    if (is_confined_by_scalings(root_.system(), value, allowed)) return true;
+  } catch (const TooHard&) {
+    if (work_.is_spent()) throw;
+  }
+  ++failed_probes_;
+  return false;
+}
+
 Polynomial Translation::wrapped(Polynomial value, unsigned width, bool is_signed) {
   const Interval type = Interval::of_type(width, is_signed);
-  if (type.contains(arithmetic_.bounds(value))) return value;
+  if (stays_in(value, type)) return value;
   return arithmetic_.divide(with_small_factors(value, width), power_of_two(width), type.low).remainder;
 }
 

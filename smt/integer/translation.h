@@ -52,6 +52,7 @@ class Translation {
 
   Polynomial exact(Gate gate, bool is_signed);
   Polynomial congruent(Gate gate, bool prefers_signed);  // to the value, modulo 2^width
+  bool stays_in(const Polynomial& value, Interval allowed);
   Polynomial wrapped(Polynomial value, unsigned width, bool is_signed);
   Polynomial translate_number(Gate gate, bool prefers_signed);
   Polynomial translate_application(Gate gate, bool prefers_signed);
@@ -72,6 +73,7 @@ class Translation {
   std::vector<Formula> conjuncts_;
   std::map<Symbol, bool> signed_symbols_;
   unsigned depth_ = 0;
+  unsigned failed_probes_ = 0;
 };
 
 }  // namespace clverify::smt
