@@ -3,6 +3,8 @@
 #include "checker/kernel/confirm_doubt.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace clverify::checker {
 namespace {
@@ -38,9 +40,10 @@ class CandidateMaker {
     for (const Term property : summary_.image_properties)
       usual.push_back(terms_.eq(property, number(kUsualImageExtent)));
     prefer(usual);
+    prefer_undisturbed_loads();
     prefer_small_numbers();
 
-    Candidate candidate{doubt_.kind, range(), answer_.model};
+    Candidate candidate{doubt_.kind, range(), answer_.model, wishes()};
     for (const auto& [symbol, replacement] : launch_.bindings) {
       candidate.model.values[terms_.node(symbol).symbol][{}] = value_of(replacement);
     }
@@ -55,17 +58,15 @@ class CandidateMaker {
       const summary::Event& event = is_second ? *doubt_.events.back() : *doubt_.events.front();
       candidate.instructions.push_back(
           static_cast<ir::ValueId>(event.instruction - launch_.launch.kernel->instructions.data()));
-      add_wishes(is_second, candidate.wishes);
     }
     return candidate;
   }
 
  private:
   Term second(Term term) { return terms_.substitute(term, to_second_); }
+  Term of(Term term, bool is_second) { return is_second ? second(term) : term; }
   Term number(uint64_t value) { return terms_.constant(64, value); }
-  uint64_t value_of(Term term, bool is_second = false) {
-    return answer_.model.evaluate(terms_, is_second ? second(term) : term);
-  }
+  uint64_t value_of(Term term, bool is_second = false) { return answer_.model.evaluate(terms_, of(term, is_second)); }
 
   // Adds these to the question, if it can still be answered then.
   bool prefer(std::span<const Term> preferences, smt::Effort effort = smt::Effort::Brief) {
@@ -147,22 +148,55 @@ class CandidateMaker {
     return range;
   }
 
-  // What the model has a load give, the buffer might as well hold from the start.
-  void add_wishes(bool is_second, std::vector<Wish>& wishes) {
+  // The loads of arguments' memory that the question mentions, with the work-item that makes each.
+  std::vector<std::pair<const summary::Access*, bool>> mentioned_loads() {
     const std::vector<Term> mentioned = terms_.subterms(conjuncts_);
+    std::vector<std::pair<const summary::Access*, bool>> loads;
     for (const summary::Access& access : summary_.accesses) {
       if (access.loaded == Term::None || access.region == summary::kLocalMemory) continue;
       if (access.root >= launch_.launch.memory.object_count() || terms_.constant_value(access.loaded)) continue;
-      if (!std::binary_search(mentioned.begin(), mentioned.end(), is_second ? second(access.loaded) : access.loaded))
-        continue;
-      const semantics::Location location{access.root, value_of(access.address.offset, is_second)};
+      for (const bool is_second : {false, true}) {
+        if (is_second && doubt_.to_second.empty()) break;
+        if (std::binary_search(mentioned.begin(), mentioned.end(), of(access.loaded, is_second)))
+          loads.emplace_back(&access, is_second);
+      }
+    }
+    return loads;
+  }
+
+  // A witness chooses only what buffers start with, so all loads of one address had better agree.
+  void prefer_undisturbed_loads() {
+    std::map<std::pair<semantics::ObjectId, unsigned>, smt::Symbol> contents;
+    std::set<semantics::ObjectId> written;
+    for (const summary::Access& access : summary_.accesses) {
+      if (access.writes) written.insert(access.root);
+    }
+    std::map<semantics::ObjectId, std::vector<Term>> agreements;
+    for (const auto& [access, is_second] : mentioned_loads()) {
+      if (!written.contains(access->root) || access->is_addition()) continue;
+      const unsigned width = terms_.width(access->loaded);
+      if (!contents.contains({access->root, width}))
+        contents[{access->root, width}] = terms_.declare({"at the start", width});
+      const Term at_start =
+          terms_.call(contents.at({access->root, width}), std::array{of(access->address.offset, is_second)});
+      agreements[access->root].push_back(terms_.eq(of(access->loaded, is_second), at_start));
+    }
+    for (const auto& [object, agreement] : agreements) prefer(agreement);
+  }
+
+  // What the model has a load give, the buffer might as well hold from the start.
+  std::vector<Wish> wishes() {
+    std::vector<Wish> wishes;
+    for (const auto& [access, is_second] : mentioned_loads()) {
+      const semantics::Location location{access->root, value_of(access->address.offset, is_second)};
       const bool is_new = std::none_of(wishes.begin(), wishes.end(), [&](const Wish& wish) {
         return wish.location.object == location.object && wish.location.offset == location.offset;
       });
-      if (is_new && value_of(summary_.guards.condition(access.guard), is_second) != 0) {
-        wishes.push_back({location, ir::size_of(access.type), value_of(access.loaded, is_second)});
+      if (is_new && value_of(summary_.guards.condition(access->guard), is_second) != 0) {
+        wishes.push_back({location, ir::size_of(access->type), value_of(access->loaded, is_second)});
       }
     }
+    return wishes;
   }
 
   smt::Solver& solver_;

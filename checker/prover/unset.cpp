@@ -81,7 +81,8 @@ Term covers(Inquiry& inquiry, ClusterView stores, const Access& load) {
 // When a term's value comes from an unset variable.
 class Taints {
  public:
-  explicit Taints(Inquiry& inquiry) : terms_(inquiry.terms), unset_(inquiry.summary.unset) {}
+  explicit Taints(Inquiry& inquiry)
+      : terms_(inquiry.terms), unset_(inquiry.summary.unset), first_values_(inquiry.summary.first_values) {}
 
   Term of(Term root) {
     for (const Term term : terms_.subterms(std::array{root})) {
@@ -93,6 +94,7 @@ class Taints {
  private:
   Term from_operands(const smt::Node& node) {
     if (node.kind == smt::NodeKind::Symbol) {
+      if (const auto first = first_values_.find(node.symbol); first != first_values_.end()) return of(first->second);
       return terms_.truth(std::find(unset_.begin(), unset_.end(), node.symbol) != unset_.end());
     }
     if (node.kind == smt::NodeKind::Operation && node.operation.op == ir::Op::Select) {
@@ -106,6 +108,7 @@ class Taints {
 
   smt::Terms& terms_;
   const std::vector<smt::Symbol>& unset_;
+  const std::map<smt::Symbol, Term>& first_values_;
   std::unordered_map<Term, Term> taints_;
 };
 

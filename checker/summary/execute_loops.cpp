@@ -6,6 +6,7 @@
 
 #include "checker/summary/executor.h"
 #include "checker/summary/invariants.h"
+#include "smt/rewrite/rewrites.h"
 
 namespace clverify::checker::summary {
 
@@ -324,6 +325,12 @@ Executor::Path Executor::open_loop(uint32_t loop, Path entry, const Probe& probe
   }
   for (const Carried& value : recurrences.carried) {
     const Term form = solution.values.at(value.placeholder);
+    if (const std::optional<smt::Shape> choice = smt::match(terms_, form, Op::Select);
+        choice && choice->b == value.first) {
+      const smt::Node& later = terms_.node(choice->c);
+      if (later.kind == smt::NodeKind::Symbol && !later.operands.empty() && later.operands.back() == counter)
+        summary_.first_values.emplace(later.symbol, value.first);
+    }
     Symbolic& phi = registers_[value.phi];
     if (value.is_object) phi.object = choose_object(form, probe.effects.pointees.at(value.phi));
     if (!value.is_object) phi.bits = form;

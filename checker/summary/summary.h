@@ -6,6 +6,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <vector>
 
 #include "checker/summary/guards.h"
@@ -125,9 +126,10 @@ struct Summary {
   std::vector<Loop> loops;  // outer before inner
   std::vector<Epoch> epochs{1};
   std::vector<Wrap> wraps;
-  std::vector<smt::Symbol> unset;           // these stand for private variables that were never written
-  std::vector<smt::Term> image_properties;  // of images whose size is unknown
-  bool used_contents = false;               // of a buffer that the host filled
+  std::vector<smt::Symbol> unset;                 // these stand for private variables that were never written
+  std::map<smt::Symbol, smt::Term> first_values;  // of the unknown values that loops carry
+  std::vector<smt::Term> image_properties;        // of images whose size is unknown
+  bool used_contents = false;                     // of a buffer that the host filled
   bool met_lazy_contents = false;
   bool ignored_contents = false;  // it took such a buffer to hold anything
 
