@@ -59,6 +59,7 @@ struct Group {
   std::vector<ir::BlockId> last_blocks;  // that each sub-group ran in lock-step
   std::vector<uint64_t> pending_copies;  // the event of each asynchronous copy; 0 once it was waited for
   uint64_t last_event = 0;
+  uint32_t idle_passes = 0;  // through loops that wait, since one of its members last took a step
   mutable std::optional<uint64_t> fingerprint;
 
   bool is_live() const { return !members.empty(); }

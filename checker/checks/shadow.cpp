@@ -8,9 +8,8 @@ void Shadow::read(semantics::ObjectId object, uint64_t cell, Records& records) c
   const auto pages = objects_.find(object);
   if (pages == objects_.end()) return;
   const auto found = pages->second->find(cell / kPageCells);
-  if (found == pages->second->end()) return;
-  const Page& page = *found->second;
-  if (page.first[cell % kPageCells].bytes == 0) return;
+  if (found == pages->second->end() || (found->second.occupied >> cell % kPageCells & 1) == 0) return;
+  const Page& page = *found->second.page;
   records.push_back(page.first[cell % kPageCells]);
   if (page.others.empty()) return;
   const std::vector<Record>& others = page.others[cell % kPageCells];
@@ -18,9 +17,11 @@ void Shadow::read(semantics::ObjectId object, uint64_t cell, Records& records) c
 }
 
 void Shadow::write(semantics::ObjectId object, uint64_t cell, const Records& before, const Records& after) {
-  Page& page = objects_[object].edit()[cell / kPageCells].edit();
-  Record& first = page.first[cell % kPageCells] = {};
-  if (!page.others.empty()) page.others[cell % kPageCells].clear();
+  PageEntry& entry = objects_[object].edit()[cell / kPageCells];
+  Page& page = entry.page.edit();
+  const uint64_t bit = uint64_t{1} << cell % kPageCells;
+  entry.occupied &= ~bit;
+  if (before.size() > 1) page.others[cell % kPageCells].clear();
   for (size_t i = 0; i < after.size(); ++i) {
     const Record& record = after[i];
     if (is_summarised_ && (i >= before.size() || record != before[i])) {
@@ -28,8 +29,9 @@ void Shadow::write(semantics::ObjectId object, uint64_t cell, const Records& bef
       if (record.bytes != 0) summarise(object, cell, record, true);
     }
     if (record.bytes == 0) continue;
-    if (first.bytes == 0) {
-      first = record;
+    if ((entry.occupied & bit) == 0) {
+      entry.occupied |= bit;
+      page.first[cell % kPageCells] = record;
     } else {
       page.others.resize(kPageCells);
       page.others[cell % kPageCells].push_back(record);

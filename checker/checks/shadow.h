@@ -60,10 +60,15 @@ class Shadow {
   static constexpr uint64_t kPageCells = 64;
 
   struct Page {
-    std::array<Record, kPageCells> first;
     std::vector<std::vector<Record>> others;  // for each cell, once any has two records
+    std::array<Record, kPageCells> first;
   };
-  using Pages = std::unordered_map<uint64_t, CopyOnWrite<Page>>;
+  // A first access to a cell then reads nothing of the page, which is seldom in the cache.
+  struct PageEntry {
+    CopyOnWrite<Page> page;
+    uint64_t occupied = 0;  // a bit for each cell
+  };
+  using Pages = std::unordered_map<uint64_t, PageEntry>;
   using Epoch = std::tuple<Agent, uint32_t, Channel>;
 
   void read(semantics::ObjectId object, uint64_t cell, Records& records) const;

@@ -9,6 +9,7 @@
 namespace clverify::checker {
 namespace {
 
+constexpr int64_t kFuelForLocks = 10'000'000;
 constexpr int64_t kFuelForSchedules = 3'000'000;
 constexpr int64_t kFuelForOtherInputs = 20'000'000;  // no further filler is tried once this much is spent
 constexpr uint64_t kGroupsRunByDefault = 4;
@@ -33,7 +34,8 @@ class Confirmer {
           make_concrete(context_, fixed, plan_, {candidate_.model, candidate_.wishes, filler, settings_.infers});
       if (!concrete) return;
       try_inputs(*concrete);
-      if (!concrete->filler && !has_open_scalars(fixed)) return;
+      is_first_filler_ = false;
+      if (!has_open_floats(fixed) && !(concrete->filler && do_contents_matter())) return;
     }
   }
 
@@ -42,9 +44,20 @@ class Confirmer {
  private:
   bool is_done() const { return !result.findings.empty(); }
 
-  static bool has_open_scalars(const semantics::Launch& launch) {
-    return std::any_of(launch.arguments.begin(), launch.arguments.end(),
-                       [](const auto& lanes) { return lanes.front().is_symbolic; });
+  static bool has_open_floats(const semantics::Launch& launch) {
+    for (size_t i = 0; i < launch.arguments.size(); ++i) {
+      if (launch.arguments[i].front().is_symbolic && ir::is_float(launch.kernel->parameters[i].variable->type->scalar))
+        return true;
+    }
+    return false;
+  }
+
+  // Other than those of locks and counters, which start free.
+  bool do_contents_matter() const {
+    Regions data = plan_.relevant.reads & ~kLocalRegions;
+    for (const auto& [object, free] : plan_.free_values)
+      data &= settings_.infers ? ~plan_.dependence.region_of(object) : data;
+    return data != 0 || has_seen_equal_writes_;
   }
 
   void try_inputs(const ConcreteLaunch& concrete) {
@@ -58,24 +71,27 @@ class Confirmer {
     run_involved(concrete, false, false);
     if (!plan_.has_visible_steps) return;
     run_involved(concrete, false, true);
-    attempt(
-        concrete, {.compares_clocks = true}, std::min(candidate_.fuel / 16, kFuelForSchedules), [&](ConcreteRun& run) {
-          run.search_schedules(
-              {.start = [&](World& world) { start(run.machine, world, may_run_alone && !plan_.has_meetings, false); }});
-        });
-    if (!plan_.groups_interact) return;
-    for (const bool is_reversed : {false, true}) {
-      attempt(concrete, {}, candidate_.fuel, [&](ConcreteRun& run) { run.run_whole_launch(is_reversed); });
-    }
+    const int64_t little_fuel = std::min(candidate_.fuel / 16, kFuelForSchedules);
+    attempt(concrete, {.compares_clocks = true}, little_fuel, [&](ConcreteRun& run) {
+      run.search_schedules(
+          {.start = [&](World& world) { start(run.machine, world, may_run_alone && !plan_.has_meetings, false); }});
+    });
+    if (!plan_.groups_interact || !is_first_filler_) return;
+    // What goes wrong with a lock shows in a few groups. A count of finished groups needs them all.
+    const int64_t fuel = plan_.wait_loops.empty() ? candidate_.fuel : little_fuel;
+    attempt(concrete, {}, fuel, [&](ConcreteRun& run) { run.run_whole_launch(false); });
+    attempt(concrete, {}, little_fuel, [&](ConcreteRun& run) { run.run_whole_launch(true); });
   }
 
   // The second order also takes turns step by step.
   Schedule::End run_involved(const ConcreteLaunch& concrete, bool is_alone, bool is_reversed) {
     Schedule::End end = Schedule::End::Stopped;
-    attempt(concrete, {.runs_backwards = is_reversed}, candidate_.fuel, [&](ConcreteRun& run) {
-      end = run.run_together([&](World& world) { start(run.machine, world, is_alone, is_reversed); },
-                             is_reversed ? 1 : 64);
-    });
+    const int64_t fuel = plan_.wait_loops.empty() ? candidate_.fuel : std::min(candidate_.fuel, kFuelForLocks);
+    attempt(concrete, {.runs_backwards = is_reversed}, fuel,
+            [&](ConcreteRun& run) {
+              end = run.run_together([&](World& world) { start(run.machine, world, is_alone, is_reversed); },
+                                     is_reversed ? 1 : 64);
+            });
     if (is_alone)
       std::erase_if(result.findings,
                     [](const Finding& finding) { return finding.diagnostic.kind == Kind::Uninitialized; });
@@ -105,6 +121,7 @@ class Confirmer {
     spent_ += fuel - run.machine.fuel;
     result.ran_out_of_fuel |= spent_ >= candidate_.fuel;
     result.findings = run.take_findings();
+    has_seen_equal_writes_ |= run.machine.has_benign_race_on_data;
     result.needs_lazy_contents |= run.machine.needs_lazy_contents;
   }
 
@@ -114,6 +131,8 @@ class Confirmer {
   const Settings& settings_;
   Goal goal_;
   int64_t spent_ = 0;
+  bool is_first_filler_ = true;
+  bool has_seen_equal_writes_ = false;
 };
 
 }  // namespace

@@ -120,6 +120,7 @@ class LaunchExplorer {
     result.obstacle = machine.obstacle.value_or(Label{{}, result.is_complete ? "" : kStoppedAtError});
     result.assumptions = assumptions_about_atomics(plan_);
     result.preconditions = free_start_preconditions(machine);
+    result.follows_all_data = searched.states == 0 && !machine.has_merged;
     result.executions = searched.executions;
     result.states = searched.states;
     if (!result.is_complete) return result;
@@ -176,6 +177,7 @@ void merge_sizes(Exploration& all, Exploration next) {
   std::move(all.footprints.begin(), all.footprints.end(), std::back_inserter(next.footprints));
   for (semantics::Footprint& footprint : next.footprints) footprint.sure_read = footprint.sure_write = {};
   next.memory.reset();
+  next.follows_all_data &= all.follows_all_data;
   next.executions += all.executions;
   next.states += all.states;
   all = std::move(next);

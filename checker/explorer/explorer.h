@@ -43,7 +43,8 @@ Confirmation confirm(semantics::Context& context, const semantics::Launch& launc
 
 struct Exploration {
   std::vector<Finding> findings;
-  bool is_complete = false;  // every schedule and input was covered, so what it did not find is proved absent
+  bool is_complete = false;      // every schedule and input was covered, so what it did not find is proved absent
+  bool follows_all_data = true;  // otherwise `uninitialized` and `type-mismatch` were only searched for
   bool needs_lazy_contents = false;
   Label obstacle;  // why it is not complete
   std::vector<std::string> assumptions;

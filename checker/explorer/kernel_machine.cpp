@@ -63,7 +63,6 @@ void KernelMachine::start_part_of_group(World& world, uint64_t index, std::span<
   if (rules.is_lock_step) world.processes.edit_group(slot).last_blocks.resize((size - 1) / sub_group_size + 1);
   if (rules.checks_safety) world.races.order.start_group(index, size);
   world.unsettled.push_back(slot);
-  world.idle_passes = 0;
   ++world.started_groups;
   ++world.live_groups;
 }
@@ -89,7 +88,9 @@ void KernelMachine::handle(const semantics::Stop& stop) {
     return abandon(instruction.range.place(), fmt::format("`{}` has no source and no model", callee->name));
   }
   if (stop.reason == Assumes) {
-    if (plan.role_of(instruction).is_at_launch) return interpreter_.complete(member().process);
+    // A late one has read memory as it is now. A proof does without it, and a witness that may break it is dropped.
+    const Plan::Role role = plan.role_of(instruction);
+    if (role.is_at_launch || (role.is_late && !rules.is_concrete)) return interpreter_.complete(member().process);
     return assume(context_.value_of(stop.term));
   }
   if (is_meeting(instruction.op)) return arrive(instruction);

@@ -130,12 +130,13 @@ void Machine::begin_step(World& world, semantics::ProcessId id) {
   world.processes.edit(id).state = semantics::Member::State::Stepping;
   world.unsettled.push_back(id.slot);
   world.step = ++steps_;
-  world.accesses = world.idle_passes = 0;
+  world.accesses = world.processes.edit_group(id.slot).idle_passes = 0;
   world.made_headway = false;
 }
 
 bool Machine::is_out_of_patience(World& world, uint32_t slot) {
-  return ++world.idle_passes > 16 * (world.processes.groups[slot]->members.size() + 4);
+  semantics::Group& group = world.processes.edit_group(slot);
+  return ++group.idle_passes > 16 * (group.members.size() + 4);
 }
 
 int64_t Machine::cost_of_copy(const World& world) {

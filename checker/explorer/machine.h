@@ -46,7 +46,7 @@ struct World {
   uint64_t step = 0;  // a number that no other step has
   bool has_guessed = false;
   uint32_t accesses = 0;
-  uint32_t idle_passes = 0;   // through the headers of loops that wait
+
   bool made_headway = false;  // it went round a loop that is not meant to end, or made a free choice
 };
 

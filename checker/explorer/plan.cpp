@@ -100,6 +100,9 @@ void Plan::classify_assumptions(const ir::Module& module) {
              instruction.op == ir::Op::Collective || (dependence.reads(instruction) & kLocalRegions) != 0;
     });
     if (roles_[id].is_at_launch) assumptions.push_back(id);
+    roles_[id].is_late = is_requirement && std::any_of(slice.values.begin(), slice.values.end(), [&](ir::ValueId part) {
+                           return kernel[part].flags.is_ghost && (dependence.reads(kernel[part]) & kSharedRegions) != 0;
+                         });
   }
   if (assumptions.empty()) return;
   const Slice all = dependence.slice(assumptions, {.ghosts_read_launch = true});

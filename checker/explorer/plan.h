@@ -19,6 +19,7 @@ class Plan {
     bool is_visible : 1 = false;
     bool is_local : 1 = false;      // it touches local memory only
     bool may_repeat : 1 = false;    // it is in a loop
+    bool is_late : 1 = false;       // a `__requires` about buffers at the launch, which only a run can reach
     bool is_at_launch : 1 = false;  // an Assume about the launch, which is settled before the run
   };
 

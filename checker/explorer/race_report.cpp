@@ -46,7 +46,7 @@ std::string cure_for(const Race& race, const std::string& object, ir::Language l
   if (race.cause == Race::Cause::NotVolatile) return fmt::format("declare `{}` `volatile`", object);
   if (race.cause == Race::Cause::OtherAddressSpace)
     return fmt::format("add `{}` to the flags of the barrier or fences between them", flag);
-  if (race.earlier.mode.is_atomic || race.later.mode.is_atomic)
+  if (race.earlier.instruction->op == ir::Op::Atomic || race.later.instruction->op == ir::Op::Atomic)
     return "make both accesses atomic, or order the plain one before or after all the others";
   const auto [first, second] = std::minmax(race.earlier.instruction->range.line, race.later.instruction->range.line);
   if (first == second && race.earlier.mode.writes && race.later.mode.writes)
