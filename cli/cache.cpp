@@ -96,10 +96,10 @@ std::filesystem::path Cache::default_folder() {
 }
 
 std::filesystem::path Cache::entry_of(const Task& task) const {
-  std::vector<std::string> parts = {std::filesystem::current_path().string(), pack(task.sources),
-                                    pack(task.skipped_kernels),
-                                    fmt::format("{} {} {} {} {}", static_cast<int>(task.input), task.is_syntax_only,
-                                                task.wants_fixes, task.wants_stories, task.wants_pictures)};
+  std::vector<std::string> parts = {
+      std::filesystem::current_path().string(), pack(task.sources), pack(task.skipped_kernels),
+      fmt::format("{} {} {} {} {} {}", memory_limit_, static_cast<int>(task.input), task.is_syntax_only,
+                  task.wants_fixes, task.wants_stories, task.wants_pictures)};
   for (const Setting& setting : task.settings) parts.push_back(setting.key + "=" + setting.value);
   return folder_ / hash_of(pack(parts));
 }

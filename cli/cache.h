@@ -15,8 +15,9 @@ std::vector<Dependency> dependencies_of(const ir::Origin& origin, const std::vec
 
 class Cache {
  public:
-  // With an empty folder, it keeps nothing.
-  explicit Cache(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  // With an empty folder, it keeps nothing. The memory limit is part of the key, since a solver may give up at it.
+  Cache(std::filesystem::path folder, uint64_t memory_limit)
+      : folder_(std::move(folder)), memory_limit_(memory_limit) {}
 
   static std::filesystem::path default_folder();
 
@@ -30,6 +31,7 @@ class Cache {
   bool is_current(const Dependency& dependency);
 
   std::filesystem::path folder_;
+  uint64_t memory_limit_;
   std::map<std::string, std::string> hashes_;  // of the files seen so far
 };
 

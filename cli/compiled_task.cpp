@@ -20,14 +20,15 @@ namespace {
 
 constexpr std::chrono::duration<double> kTimeForFix{3};
 
-// Runs `work`, and records in `outcome` what stopped it. True if that was the input, which no rerun would change.
+// Runs `work`, and records in `outcome` what stopped it. False if that was a limit or a bug, rather than the input.
 template <class Work>
-bool is_stopped_by_input(checker::Outcome& outcome, const Work& work) {
+bool run_guarded(checker::Outcome& outcome, const Work& work) {
   const auto label_of = [&](const LocatedError& error) {
     return Label{error.place().file.empty() ? outcome.place : error.place(), error.what()};
   };
   try {
     work();
+    return true;
   } catch (const InputError& error) {
     outcome.errors.push_back(label_of(error));
     return true;
@@ -72,10 +73,12 @@ std::string config_advice(const std::string& error, const Task& task) {
                      error.substr(define, error.find('`', define) - define));
 }
 
-bool is_decided(const checker::Outcome& outcome) {
-  return outcome.obstacles.empty() && std::none_of(outcome.checks.begin(), outcome.checks.end(), [](const auto& check) {
-           return check.second == checker::Status::Undecided;
-         });
+// The checkers count steps, not seconds, so with time to spare even an undecided outcome would come out the same again.
+bool is_repeatable(const checker::Outcome& outcome, const Deadline& deadline) {
+  constexpr std::chrono::milliseconds kSpareTime(20);  // Z3 rounds its own timeout down
+  return deadline.remaining() > kSpareTime &&
+         std::none_of(outcome.obstacles.begin(), outcome.obstacles.end(),
+                      [](const Label& obstacle) { return obstacle.text.find("needs Z3") != std::string::npos; });
 }
 
 }  // namespace
@@ -84,7 +87,7 @@ CompiledTask::CompiledTask(const Task& task, const Deadline& deadline)
     : task_(task), target_(target_of(task.settings)) {
   checker::Outcome& compilation = plan_.compilation;
   compilation.place = {task.sources.front()};
-  is_stopped_by_input(compilation, [&] { compile(deadline); });
+  run_guarded(compilation, [&] { compile(deadline); });
   for (Label& error : compilation.errors) error.text += config_advice(error.text, task);
   if (compilation.verdict() != checker::Verdict::Verified || task.is_syntax_only) plan_.subjects.clear();
 }
@@ -156,11 +159,10 @@ checker::Outcome CompiledTask::run_checker(size_t subject, const Deadline& deadl
 
 Answer CompiledTask::check(size_t subject, const Deadline& deadline) const {
   Answer answer{plan_.subjects[subject]};
-  const bool is_input_at_fault =
-      is_stopped_by_input(answer.outcome, [&] { answer.outcome = run_checker(subject, deadline); });
+  const bool has_run_its_course = run_guarded(answer.outcome, [&] { answer.outcome = run_checker(subject, deadline); });
   answer.outcome.subject = plan_.subjects[subject].subject;
   answer.outcome.place = plan_.subjects[subject].place;
-  answer.is_final = is_input_at_fault || (is_decided(answer.outcome) && !deadline.passed());
+  answer.is_final = has_run_its_course && is_repeatable(answer.outcome, deadline);
   const checker::Verdict verdict = answer.outcome.verdict();
   const bool is_kernel = task_.input == Task::Input::Kernels;
   answer.is_preliminary = (task_.wants_stories && !answer.outcome.findings.empty()) ||
@@ -173,7 +175,7 @@ Answer CompiledTask::illustrate(size_t subject, Answer answer, const Deadline& d
   checker::Outcome& outcome = answer.outcome;
   const bool is_kernel = task_.input == Task::Input::Kernels;
   checker::Outcome failure;
-  is_stopped_by_input(failure, [&] {
+  run_guarded(failure, [&] {
     for (checker::Finding& finding : outcome.findings) {
       if (task_.wants_stories) finding.story = checker::tell_story(finding, is_kernel, deadline);
     }

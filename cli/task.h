@@ -43,7 +43,7 @@ struct Plan {
 
 struct Answer {
   checker::Outcome outcome;
-  bool is_final = false;        // more time or memory would not change it
+  bool is_final = false;        // more time would not change it
   bool is_preliminary = false;  // the same verdict follows, with fixes, stories or a picture
 };
 

@@ -119,7 +119,7 @@ std::vector<Task> tasks_to_run(std::vector<Task> tasks, const VerifyOptions& opt
 }
 
 report::Report check_all(const std::vector<Task>& tasks, const VerifyOptions& options) {
-  Cache cache(options.ignores_cache ? "" : options.cache_folder);
+  Cache cache(options.ignores_cache ? "" : options.cache_folder, options.limits.memory_bytes);
   ProgressLine progress(tasks.size());
   std::vector<TaskResult> results = run_tasks(
       tasks, options.limits, cache, [&](size_t done, const Task& task) { progress.show(done, task.sources.front()); });

@@ -35,7 +35,7 @@ std::string event_text(const checker::Story& story, const checker::StoryEvent& e
 
 class TextWriter {
  public:
-  TextWriter(const Report& report, TextStyle style) : report_(report), style_(style) {}
+  TextWriter(const Report& report, TextStyle style) : report_(report), verdict_(report.verdict()), style_(style) {}
 
   std::string run() {
     for (const Label& fix : report_.applied_fixes) write_label("fixed", kGreen, fix);
@@ -46,9 +46,10 @@ class TextWriter {
       write_subject(report_.subjects[index]);
     }
     if (!style_.has_summary) return std::move(out_);
-    const checker::Verdict verdict = report_.verdict();
+
     constexpr std::string_view kColours[] = {kGreen, kGreen, kYellow, kRed, kRed, kGreen};
-    out_ += fmt::format("{}: {}\n", paint(kColours[static_cast<size_t>(verdict)], name_of(verdict)), report_.summary());
+    out_ +=
+        fmt::format("{}: {}\n", paint(kColours[static_cast<size_t>(verdict_)], name_of(verdict_)), report_.summary());
     return std::move(out_);
   }
 
@@ -179,7 +180,8 @@ class TextWriter {
                   {obstacle.place.file.empty() ? outcome.place : obstacle.place,
                    (is_named ? outcome.subject + ": " : "") + obstacle.text});
     }
-    if (subject.verdict == checker::Verdict::Defect) return;
+    // In a run that fails, the preconditions of the other kernels would bury the cause.
+    if (subject.verdict == checker::Verdict::Defect || (verdict_ >= checker::Verdict::Defect && !is_detailed)) return;
     const bool has_heading = subject.verdict != checker::Verdict::Verified || is_detailed;
     if (outcome.obstacles.empty() && has_heading) write_heading(outcome.place, "note", kBlue, heading_of(subject));
     if (subject.verdict == checker::Verdict::Conditional) {
@@ -189,6 +191,7 @@ class TextWriter {
   }
 
   const Report& report_;
+  checker::Verdict verdict_;
   TextStyle style_;
   std::string out_;
   size_t gutter_ = 3;  // the width of the line numbers

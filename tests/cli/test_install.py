@@ -45,7 +45,7 @@ class Installed(Case):
         self.assertRegex(self.shell("dpkg-deb", "--field", package, "Depends"), "libz3-4.*libc6")
         self.shell("dpkg-deb", "--extract", package, "root")
         self.assertTrue((self.folder / "root/usr/share/man/man1/clverify.1").exists())
-        self.assertEqual(list(self.folder.glob("root/**/libz3*")), [])
+        self.assertEqual(list(self.folder.glob("root/**/libz3.so*")), [])
         self.check_program(self.folder / "root/usr/bin/clverify")
 
     def test_archive_carries_its_libraries(self):

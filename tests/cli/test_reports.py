@@ -32,6 +32,11 @@ class Reports(Case):
         self.write("reverse.cl", FIXED.replace("{\n", "{\n" + "\n".join(lines) + "\n", 1))
         self.report("verified", "reverse.cl")
 
+    def test_preconditions_do_not_bury_a_defect(self):
+        self.write("both.cl", RACY + FIXED.replace("reverse", "safe"))
+        self.assertNotIn("__requires", self.text("defect", "both.cl"))
+        self.assertIn("__requires", self.text("defect", "both.cl", "--verbose"))
+
     def test_colour_and_progress_are_for_terminals(self):
         self.write("reverse.cl", RACY)
         self.write("endless.cl", ENDLESS)

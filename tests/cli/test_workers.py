@@ -120,9 +120,15 @@ class Cache(Case):
 
     def test_a_timeout_is_not_stored(self):
         self.write("slow.cl", ENDLESS + FIXED)
-        self.report("inconclusive", "slow.cl", *SLOWLY, "--timeout=2", "--jobs=1")
+        report = self.report("inconclusive", "slow.cl", *SLOWLY, "--timeout=2", "--jobs=1")
+        self.assertIn("time limit", report["message"])
         stored = max(self.cache.glob("clverify/*"), key=lambda path: path.stat().st_mtime_ns).read_bytes()
         self.assertEqual(stored.count(b"`reverse`"), stored.count(b"`endless`") + 1)
+
+    def test_giving_up_in_good_time_is_stored(self):
+        self.write("k.cl", "int mystery(int);\nkernel void k(global int* a) { a[mystery(0)] = 1; }\n")
+        report = self.report("inconclusive", *self.RUN)
+        self.assertEqual(self.report("inconclusive", *self.RUN, "--timeout=1e-9"), report)
 
     def test_a_damaged_or_unwritable_cache_is_a_miss(self):
         entry, = self.cache.glob("clverify/*")
