@@ -10,7 +10,7 @@ namespace clverify::checker {
 namespace {
 
 constexpr uint64_t kMaxItemsInterleaved = 2048;
-constexpr uint64_t kFewItems = 16;  // with more, one concrete schedule is the quicker way to a fault
+constexpr uint64_t kItemsWorthSearching = 16;  // with more, one concrete schedule is the quicker way to a fault
 constexpr int64_t kLeastFuelForRerun = 20'000'000;
 constexpr int64_t kFuelForOneSchedule = 30'000'000;
 constexpr uint64_t kMaxItemsMerged = 256;
@@ -63,7 +63,7 @@ class LaunchExplorer {
   Exploration cover(bool starts_free) {
     const uint64_t items = plan_.groups_interact ? count_work_items(launch_.range) : count_in_group(launch_.range);
     Exploration result;
-    if (interleaves() && items > kFewItems) run_one_schedule(starts_free, result);
+    if (interleaves() && items > kItemsWorthSearching) run_one_schedule(starts_free, result);
     if (items > kMaxItemsInterleaved && interleaves())
       result.obstacle.text = "there are too many work-items to try every order of their atomics";
     if (has_error(result)) result.obstacle.text = kStoppedAtError;
