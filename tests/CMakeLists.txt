@@ -26,3 +26,9 @@ foreach(script IN LISTS scripts)
   add_test(NAME cli/${script} COMMAND /usr/bin/python3 -B ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli/${script} PROPERTIES ENVIRONMENT CLVERIFY=${PROJECT_BINARY_DIR}/clverify)
 endforeach()
+
+# Quick slices of the comparisons between the prover, exhaustive exploration and Oclgrind.
+foreach(script compare protocols)
+  add_test(NAME soundness/${script} COMMAND Python3::Interpreter -B ${script}.py --clverify ${PROJECT_BINARY_DIR}/clverify
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/soundness)
+endforeach()
