@@ -102,7 +102,8 @@ class Bench:
                 f"  if (x > {row}) out[{row} * 4096 + i] += x;\n" for row in range(size)) + "}\n"),
             "loop depth": (2, lambda size: f"kernel void k{head}" + "".join(
                 f"  for (int k{depth} = 0; k{depth} < n; k{depth}++)\n" for depth in range(size)) + "out[i] += x; }\n"),
-            "kernels": (10, lambda size: "".join(f"kernel void k{k}{head}  out[i] = x + {k};\n}}\n" for k in range(size))),
+            "kernels": (10, lambda size: "".join(
+                f"kernel void k{k}{head}  out[i] = x + {k};\n}}\n" for k in range(size))),
         }
         for name, (usual, source) in shapes.items():
             costs = []

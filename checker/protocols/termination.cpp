@@ -175,7 +175,7 @@ class TerminationProof {
     for (const Word* lock : locks) {
       for (const Word::Acquire& acquire : lock->acquires) {
         if (!is_released(*lock, acquire, is_alone) ||
-            (has_lock_step() && !is_alone && !is_released_in_its_round(acquire)))
+            (has_lock_step() && !is_alone && !is_released_in_its_round(*lock, acquire)))
           return false;
       }
     }
@@ -197,7 +197,12 @@ class TerminationProof {
   }
 
   // In lock-step the losers must wait for the winner before they try again, and nothing may spin until then.
-  bool is_released_in_its_round(const Word::Acquire& acquire) const {
+  bool is_released_in_its_round(const Word& lock, const Word::Acquire& acquire) const {
+    if (acquire.access->loop == ir::kNone) return false;
+    Event end_of_round = history_.end_of(acquire.access->loop);
+    end_of_round.guard = summary_.loops[acquire.access->loop].header;  // whether or not another round follows
+    if (!history_.holds_at(end_of_round, terms_.negate(holds(lock, acquire, end_of_round)))) return false;
+
     const ir::ControlFlow& flow = dependence_.flow;
     ir::BlockId block = acquire.access->instruction->block;
     const uint32_t loop = flow.loop_of[block];

@@ -207,6 +207,7 @@ class Generator:
         who = "lid < 2" if self.slips() else "lid == 0"
         return self.random.choice([
             f"if ({who}) {{ while ({take} != 0) {{}} {inside} }}", f"if ({who} && {take} == 0) {{ {inside} }}",
+            f"if ({who}) {{ int busy; do {{ busy = {take}; }} while (busy); {inside} }}",
             f"for (bool pending = {who}; pending;) if ({take} == 0) {{ {inside} pending = false; }}"])
 
     def leave(self) -> str:

@@ -17,7 +17,8 @@ from pathlib import Path
 HEAD = """#define FENCE mem_fence(CLK_GLOBAL_MEM_FENCE)
 #define SYNC barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
 #define C11(word) ((volatile global atomic_uint *)(word))
-kernel void protocol(volatile global uint *w, volatile global uint *flags, volatile global uint *data, global uint *out) {
+kernel void protocol(volatile global uint *w, volatile global uint *flags, volatile global uint *data,
+                     global uint *out) {
   __requires(w[0] == 0 && w[1] == 0 && w[2] == 0 && flags[get_group_id(0)] == 0);
   const uint lid = get_local_id(0), group = get_group_id(0), groups = get_num_groups(0);
   local uint shared;
@@ -42,6 +43,9 @@ PROTOCOLS = [
               ("atomic_xchg(w, 0);", "atomic_xchg(w, 0); data[0] += 1;"), ("(w, 0);", "(w, 0); atomic_xchg(w, 0);"),
               ("(w, 0);", "(w + 1, 0);"), ("(w, 1)", "(w + group % 2, 1)"), ("(w, 1)", "(w, group % 2)"),
               ("device", "hsa"), ("device", "spec")]),
+    Protocol("spin lock that tests at the end of its loop",
+             "if (lid == 0) { uint busy; do { busy = atomic_xchg(w, 1); } while (busy); FENCE; data[0] += 1; FENCE;"
+             " atomic_xchg(w, 0); }", [("lid == 0", "lid < 2")]),
     Protocol("test-and-test-and-set lock, taken repeatedly",
              "for (int i = 0; i < 2; i++) if (lid == 0) { do { while (*w != 0) {} } while (atomic_cmpxchg(w, 0, 1));"
              " FENCE; data[0] += 1; FENCE; atomic_xchg(w, 0); }",
@@ -88,7 +92,8 @@ PROTOCOLS = [
              " data[rank] = sum;  FENCE; atomic_xchg(flags + rank, 1); }",
              [("rank = shared", "rank = group"), ("flags + rank - 1", "flags + rank"), ("  FENCE;", ""),
               ("(flags + rank, 1)", "(flags + rank, 0)"), ("atomic_inc(w)", "atomic_add(w, 2)"), ("device", "hsa"),
-              ("atomic_xchg(flags", "if (rank != 1) atomic_xchg(flags"), ("data[rank] = sum;", "data[rank] = sum; out[0] += 1;")]),
+              ("atomic_xchg(flags", "if (rank != 1) atomic_xchg(flags"),
+              ("data[rank] = sum;", "data[rank] = sum; out[0] += 1;")]),
     Protocol("barrier across groups",
              "data[group * 64 + lid] = 1; SYNC; if (lid == 0) { FENCE; atomic_inc(w); while (atomic_add(w, 0) < groups)"
              " {} FENCE; }  SYNC; out[group * 64 + lid] = data[lid];",
