@@ -43,13 +43,13 @@ class HostChecker {
         inputs_(context) {}
 
   Outcome check() {
-    proof_ = attempt({}, {.closes_loops = true});
+    proof_ = attempt({}, {.is_first = true});
     for (int count = 1; count < kMostLazyAttempts && needs_eager_launches(); ++count)
-      proof_ = attempt({}, {.closes_loops = true});
+      proof_ = attempt({}, {.is_first = true});
     replay();
     if (!open_doubts().empty()) {
       compute();
-    } else if (proof_.is_worth_searching && !context_.deadline.passed()) {
+    } else if (proof_.is_worth_searching && !has_defect() && !context_.deadline.passed()) {
       attempt({.rest = InputChoice::Rest::Scattered}, {kStepsToSearch, kStepsToSearch, UINT64_MAX});
     }
     return conclude();
@@ -145,13 +145,7 @@ class HostChecker {
   // An attempt that covers all inputs replaces the proof, unless it ran out of time.
   bool adopt(Attempt computed) {
     if (!computed.covers_all_inputs) return false;
-    if (context_.deadline.passed()) {
-      proof_.doubts.push_back(computed.doubts.empty() ? Doubt{.label = {{}, OutOfTime().what()}}
-                                                      : computed.doubts.back());
-      proof_.doubts.back().kind = proof_.doubts.front().kind;
-    } else {
-      proof_ = std::move(computed);
-    }
+    if (!context_.deadline.passed()) proof_ = std::move(computed);
     return true;
   }
 
@@ -159,17 +153,18 @@ class HostChecker {
 
   void compute() {
     Diligence diligence = diligence_for(open_doubts());
-    const bool has_no_data = adopt(attempt({.rest = InputChoice::Rest::Scattered}, diligence));
-    if (!has_no_data && may_go_on() && std::ranges::any_of(open_doubts(), &Doubt::is_lazy))
-      adopt(attempt({}, diligence));
+    Attempt concrete = attempt({.rest = InputChoice::Rest::Scattered}, diligence);
     // Computing may have led further, to doubts that were out of reach.
-    if (may_go_on() && diligence_for(open_doubts()).api_calls > diligence.api_calls) {
-      diligence = diligence_for(open_doubts());
+    const auto is_further = [&](const Doubt& doubt) { return doubt.is_lazy && doubt.api_calls > diligence.api_calls; };
+    if (std::ranges::any_of(concrete.doubts, is_further) && may_go_on()) {
+      diligence = diligence_for(concrete.doubts);
       diligence.api_calls = UINT64_MAX;
-      adopt(attempt({}, diligence));
+      concrete = attempt({.rest = InputChoice::Rest::Scattered}, diligence);
     }
+    const bool has_data = !adopt(std::move(concrete));
+    if (has_data && may_go_on() && std::ranges::any_of(open_doubts(), &Doubt::is_lazy)) adopt(attempt({}, diligence));
     replay();
-    if (!has_no_data && may_go_on()) attempt({.rest = InputChoice::Rest::Lowest}, diligence);
+    if (has_data && may_go_on()) attempt({.rest = InputChoice::Rest::Lowest}, diligence);
   }
 
   static bool is_only_searched(const Doubt& doubt) {
@@ -217,6 +212,11 @@ class HostChecker {
       if (!is_confirmed(doubt)) note_doubt(doubt, outcome);
     }
     note_failing_exit(outcome);
+    if (context_.deadline.passed() && std::ranges::none_of(proof_.doubts, &Doubt::is_final) &&
+        outcome.verdict() == Verdict::Inconclusive) {
+      outcome.obstacles.push_back(
+          {{}, "the time limit ran out while the host's data was being computed; raise `--timeout`"});
+    }
     return outcome;
   }
 

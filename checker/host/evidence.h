@@ -56,8 +56,9 @@ class Evidence {
   std::vector<Doubt> doubts;
   uint64_t api_calls = 0;
   bool has_launched = false;
-  bool is_blurred = false;     // some bytes were taken to be set that may not be
-  bool has_succeeded = false;  // some path has ended with status 0
+  bool awaits_contents = false;  // a launch is undecided, and might not be with computed buffers
+  bool is_blurred = false;       // some bytes were taken to be set that may not be
+  bool has_succeeded = false;    // some path has ended with status 0
 
  private:
   semantics::Context& context_;

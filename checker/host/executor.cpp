@@ -266,13 +266,22 @@ Executor::Successors Executor::call_external(Machine& machine) {
 
 void Executor::call_api(Machine& machine, const ir::Function& callee) {
   if (++session_.evidence.api_calls % 1024 == 0) session_.context.deadline.enforce();
-  if (diligence_.closes_loops) recurrences_.on_api_call(machine);
+  recurrences_.on_api_call(machine, diligence_.is_first);
   set_diligence();
   // The runtime may still use the variables of `main` when that has returned.
   semantics::Process& main = machine.interrupted ? *machine.interrupted : machine.process;
   main.stack.front().allocations.clear();
   HostCall call(session_, callee);
+  const SourceRange site = call.range();
   call.complete(session_.runtime->call(call));
+  // An attempt that cannot be the last need not go on.
+  if (session_.evidence.awaits_contents && (diligence_.is_first || !session_.inputs.fixed().empty())) {
+    session_.evidence.doubts.push_back({.label = {site.place(), "what follows this launch is not checked"},
+                                        .is_lazy = true,
+                                        .api_calls = session_.evidence.api_calls});
+    paths_.clear();
+    call.end_program();
+  }
   start_next_callback(machine);
   pacer_.rest();
 }

@@ -15,10 +15,13 @@ namespace clverify::checker::host {
 
 // How much an attempt computes rather than leaves lazy.
 struct Diligence {
-  Steps loop_steps = 0;       // for each loop
-  Steps launch_steps = 0;     // for all launches
-  uint64_t api_calls = 0;     // after this many, nothing more is computed
-  bool closes_loops = false;  // that call OpenCL, by making their state more general
+  Steps loop_steps = 0;    // for each loop
+  Steps launch_steps = 0;  // for all launches
+  uint64_t api_calls = 0;  // after this many, nothing more is computed
+
+  // The first attempt closes loops that call OpenCL by making their state more general, and stops at a launch that
+  // needs computed contents.
+  bool is_first = false;
 };
 
 class Executor {

@@ -26,6 +26,14 @@ bool is_simple(const smt::Terms& terms, Term term, int& room) {
          std::ranges::all_of(node.operands, [&](Term operand) { return is_simple(terms, operand, room); });
 }
 
+std::string too_many_values(const smt::Terms& terms, Term term) {
+  const std::vector<Term> parts = terms.subterms({&term, 1});
+  const auto is_symbol = [&](Term part) { return terms.node(part).kind == smt::NodeKind::Symbol; };
+  const smt::SymbolInfo& source = terms.info(terms.node(*std::ranges::find_if(parts, is_symbol)).symbol);
+  return fmt::format("this needs a definite value, but depends on {}, which {}", source.name,
+                     source.is_input ? "has too many values to try" : "was not computed");
+}
+
 }  // namespace
 
 // Following a path that cannot be taken costs only time, so this asks only easy questions.
@@ -92,8 +100,7 @@ Executor::Successors Executor::enumerate(Machine& machine, Term term, const Join
   if (answer.result == smt::Satisfiability::Unsatisfiable) {
     return rejoin(machine, std::move(cases), join_after(machine, machine.process.stack.size(), ir::kNone), outer);
   }
-  session_.obstruct({machine.instruction().range.place(), "this needs a definite value, and there are too many to try"},
-                    term);
+  session_.obstruct({machine.instruction().range.place(), too_many_values(terms, term)}, term);
   machine.process.stack.clear();
   machine.is_cut_short = true;
   return std::nullopt;

@@ -4,18 +4,12 @@
 
 #include <algorithm>
 
+#include "support/hash.h"
+
 namespace clverify::checker::host {
 namespace {
 
 constexpr size_t kInputsShown = 8;
-
-// The output function of SplitMix64. Any input can be had without drawing those before it.
-uint64_t scattered(uint64_t seed) {
-  uint64_t bits = (seed + 1) * 0x9e3779b97f4a7c15;
-  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-  return bits ^ bits >> 31;
-}
 
 uint64_t count_draw(Machine& machine) {
   const ir::Instruction* call = &machine.instruction();
@@ -36,7 +30,7 @@ Value Inputs::draw(Machine& machine, std::string_view function, models::libc::In
                    smt::Range range) {
   const ir::Instruction& call = machine.instruction();
   const uint64_t number = count_draw(machine);
-  Site& site = sites_.try_emplace(&call, Site{uint64_t{sites_.size()} << 40}).first->second;
+  Site& site = sites_.try_emplace(&call, Site{sites_.size()}).first->second;
   Term term = number < site.terms.size() ? site.terms[number] : Term::None;
   if (term != Term::None) {
     // A call that draws several inputs may have drawn another one under this number, on another path.
@@ -47,7 +41,7 @@ Value Inputs::draw(Machine& machine, std::string_view function, models::libc::In
     return fix(call, function, number, found->second);
   }
   if (kind == models::libc::InputKind::Data && choice_.rest != InputChoice::Rest::Open) {
-    const uint64_t noise = choice_.rest == InputChoice::Rest::Scattered ? scattered(site.seed + number) : 0;
+    const uint64_t noise = choice_.rest == InputChoice::Rest::Scattered ? hash_of(site.seed, number) : 0;
     const uint64_t span = range.high - range.low;
     return fix(call, function, number, range.low + (span == UINT64_MAX ? noise : noise % (span + 1)));
   }

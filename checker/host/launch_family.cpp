@@ -18,6 +18,9 @@ constexpr unsigned kMostFailedProofs = 64;
 
 LaunchFamily::LaunchFamily(semantics::Context& context, const Settings& settings, semantics::Launch pattern)
     : context_(context), settings_(settings), pattern_(std::move(pattern)), types_(3, ir::Scalar::I64) {
+  // These are only searched for, by running.
+  settings_.kinds.erase(Kind::Uninitialized);
+  settings_.kinds.erase(Kind::TypeMismatch);
   for (const ObjectId id : LaunchKey(pattern_, pattern_.memory).objects) {
     const ir::Space space = pattern_.memory[id].space;
     if (space == ir::Space::Private || space == ir::Space::Local) continue;

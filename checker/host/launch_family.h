@@ -32,7 +32,7 @@ class LaunchFamily {
   Value lane_over(Members members, size_t index, ir::Scalar type, Term position, uint64_t unit = 1);
 
   semantics::Context& context_;
-  const Settings& settings_;
+  Settings settings_;
   semantics::Launch pattern_;
   std::vector<ir::Scalar> types_;  // of each number
   std::vector<Key> members_;       // in the order of the host

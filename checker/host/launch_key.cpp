@@ -67,10 +67,23 @@ std::vector<semantics::Footprint> LaunchKey::to_objects(std::vector<semantics::F
   return footprints;
 }
 
-uint64_t LaunchKey::hash_of_contents(const semantics::Memory& memory) const {
+uint64_t LaunchKey::hash_of_contents(const semantics::Context& context, const semantics::Memory& memory) const {
   size_t hash = 0;
-  for (const ObjectId object : objects) {
-    if (memory[object].space != ir::Space::Local) boost::hash_combine(hash, memory[object].contents.hash());
+  std::vector<semantics::UnknownId> unread;
+  for (const ObjectId id : objects) {
+    const semantics::Object& object = memory[id];
+    if (object.space == ir::Space::Local) continue;
+    semantics::Contents renamed = object.contents;
+    object.contents.for_each_stretch({0, object.size.value_or(0)}, [&](ByteRange stretch, const semantics::Run* run) {
+      if (run == nullptr || run->holds != semantics::Run::Holds::Unknown) return;
+      const semantics::Unknown& unknown = context.unknown(run->source);
+      if (unknown.is_input || unknown.symbols != semantics::Unknown().symbols) return;
+      if (std::ranges::find(unread, run->source) == unread.end()) unread.push_back(run->source);
+      semantics::Run numbered = *run;
+      numbered.source = ~static_cast<uint32_t>(std::ranges::find(unread, run->source) - unread.begin());
+      renamed.fill(stretch, numbered);
+    });
+    boost::hash_combine(hash, renamed.hash());
   }
   return hash;
 }

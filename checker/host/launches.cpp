@@ -103,7 +103,7 @@ std::vector<Footprint> Launches::footprints_of(const Request& request, Shape& sh
 // takes time, so that is done ever more rarely.
 bool Launches::still_holds(const Request& request, Answer& answer) {
   if (answer.uses > 0 && answer.report.outcome.verdict() != Verdict::Verified) return true;
-  if (answer.contents) return answer.contents == request.key.hash_of_contents(request.memory);
+  if (answer.contents) return answer.contents == request.key.hash_of_contents(context_, request.memory);
   if (answer.uses > kUsesAlwaysSearched && !std::has_single_bit(answer.uses)) return true;
   return std::ranges::includes(answer.traits,
                                traits_of(context_, request.memory, request.key.to_objects(answer.footprints)));
@@ -144,6 +144,7 @@ std::vector<Footprint> Launches::check(const Request& request, Shape& shape) {
   const LaunchKey& key = request.key;
   semantics::Launch launch = with_memory(request);
   if (facts) launch.facts = facts();
+  const uint64_t contents = key.hash_of_contents(context_, request.memory);
   LaunchResult result = check_launch(context_, launch, settings_, true);
   const bool is_proved = result.outcome.verdict() == Verdict::Verified;
   const bool guesses = !is_proved && result.footprints.empty();
@@ -155,7 +156,8 @@ std::vector<Footprint> Launches::check(const Request& request, Shape& shape) {
 
   const bool uses_contents = result.used_contents || result.needs_lazy_contents || key.has_pipe || !key.is_concrete;
   const bool has_error = result.outcome.verdict() == Verdict::Defect;
-  const LaunchReport report{std::move(result.outcome), !is_proved && (uses_contents || has_error)};
+  const LaunchReport report{std::move(result.outcome), !is_proved && (uses_contents || has_error),
+                            result.needs_lazy_contents && !has_error};
   report_at(request, report);
   if (!is_proved) ++shape.failures;
 
@@ -166,7 +168,7 @@ std::vector<Footprint> Launches::check(const Request& request, Shape& shape) {
   answer.report = report;
   answer.has_guessed_footprints = guesses;
   answer.footprints = std::move(by_position);
-  answer.contents = uses_contents ? std::optional(key.hash_of_contents(request.memory)) : std::nullopt;
+  answer.contents = uses_contents ? std::optional(contents) : std::nullopt;
   if (!uses_contents) answer.traits.merge(traits_of(context_, request.memory, result.footprints));
   if (answer.uses++ == 0 && is_proved && !uses_contents) ++shape.proofs;
   return result.footprints;
@@ -200,8 +202,10 @@ bool Launches::compute(const Request& request, Shape& shape, std::vector<Footpri
   if (shape.ignores_groups) launch.range = in_groups_of_one(launch.range);
   if (!launch.range.is_fixed()) return false;
   if (facts) launch.facts = facts();
-  fuel -= std::min(fuel, least_steps(launch));
+  const size_t terms_before = context_.terms.size();
   Exploration run = explore(context_, launch, settings_, static_cast<int64_t>(allowed));
+  fuel -=
+      std::min(fuel, std::max(least_steps(launch), run.steps) + (context_.terms.size() - terms_before) * kStepsPerTerm);
   report_at(request, {{.findings = std::move(run.findings)}});
   shape.is_too_costly = !run.is_complete || !run.memory;
   if (shape.is_too_costly) return false;

@@ -16,6 +16,7 @@ namespace clverify::checker::host {
 struct LaunchReport {
   Outcome outcome;
   bool depends_on_contents = false;  // what is undecided might not be with other contents, or computed ones
+  bool needs_lazy_contents = false;
 };
 
 class Launches {

@@ -108,7 +108,7 @@ Survey survey(semantics::Context& context, const semantics::Contents& contents, 
         return;
       }
       const Value value = contents.load(context, at, size).value;
-      result.has_unset = result.has_unset || context.is_unset(value);
+      if (!result.unset && context.is_unset(value)) result.unset = {at, at + size};
       result.values = hull_of(result.values, range_of(context, value, type));
     }
   };
@@ -118,7 +118,7 @@ Survey survey(semantics::Context& context, const semantics::Contents& contents, 
   contents.for_each_stretch({offsets.first, offsets.last + size}, [&](ByteRange stretch, const Run* run) {
     uint64_t at = first_from(stretch.begin);
     if (run != nullptr && at + size <= stretch.end) {
-      result.has_unset = result.has_unset || run->holds == Run::Holds::Unset;
+      if (!result.unset && run->holds == Run::Holds::Unset) result.unset = stretch;
       result.values = hull_of(result.values, values_in_run(context, *run, at, offsets.stride, type));
       at = first_from(stretch.end - size + 1);
     }

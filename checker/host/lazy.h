@@ -1,6 +1,7 @@
 // Lazy contents: bytes that have definite values, which were not computed.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "checker/host/machine.h"
@@ -26,7 +27,7 @@ struct Offsets {
 // What the scalars at some offsets may be.
 struct Survey {
   smt::Range values;
-  bool has_unset = false;
+  std::optional<ByteRange> unset;  // the first such bytes
 };
 
 // Reads at most `patience` scalars one by one; beyond that, they may be anything.

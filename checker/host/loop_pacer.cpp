@@ -20,7 +20,9 @@ constexpr Steps kLongestDelay = 10'000'000;
 constexpr size_t kFramesReviewed = 16;
 constexpr unsigned kDeepestNesting = 100;
 constexpr uint64_t kFewIterations = 3;
+constexpr uint64_t kIterationsToStep = 4096;
 constexpr unsigned kMostFailures = 4;
+constexpr unsigned kMostUnsetReadsFollowed = 2;
 
 Steps product_of(Steps a, Steps b) {
   constexpr Steps kEndless = Steps{1} << 56;
@@ -30,6 +32,7 @@ Steps product_of(Steps a, Steps b) {
 template <class T>
 void move_to_end(std::vector<T>& to, std::vector<T>& from) {
   to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+  from.clear();
 }
 
 }  // namespace
@@ -78,6 +81,7 @@ std::optional<Alternatives> LoopPacer::at_header(Machine& machine, uint32_t loop
   record.is_watched = false;
   session_.interpreter.set_breakpoint(function, header, false);
 
+  session_.row_tables = {};
   const Steps start = session_.clock();
   // Each level of a nest multiplies the trials, so a deep one has to earn its summary by running for a while.
   give_up_at_ = start + std::min(kLeastStepsForSummary + (start - record.running_since), kMostStepsForSummary);
@@ -100,7 +104,9 @@ std::optional<Alternatives> LoopPacer::summarise_in_trial(Machine& machine, uint
   Trial& outer = *session_.trial;
   Trial& inner = summary.trial();
   move_to_end(outer.suspicions, inner.suspicions);
+  move_to_end(outer.unset_reads, inner.unset_reads);
   move_to_end(outer.reads, inner.reads);
+  move_to_end(outer.row_writes, inner.row_writes);
   move_to_end(outer.watched, inner.watched);
   outer.steps += product_of(inner.steps, summary.iterations().value_or(kFewIterations));
   outer.is_blurred = outer.is_blurred || inner.is_blurred;
@@ -126,6 +132,8 @@ std::optional<Alternatives> LoopPacer::summarise(Machine& machine, uint32_t loop
     return std::nullopt;
   }
   session_.machine = &machine;
+  if (!stop_before_unset_read(summary, record)) return std::nullopt;
+  session_.machine = &machine;
   if (!settle_suspicions(summary, record, must_summarise ? UINT64_MAX : cost)) return std::nullopt;
 
   session_.machine = &machine;
@@ -149,6 +157,19 @@ void LoopPacer::suspect_watched_accesses(const Machine& machine, Trial& trial) c
   }
 }
 
+// Only stepping follows an unset value to its use. False if the very next iteration reads one.
+bool LoopPacer::stop_before_unset_read(LoopSummary& summary, Record& record) {
+  if (record.unset_reads_followed >= kMostUnsetReadsFollowed) return true;
+  for (const std::vector<Term>& conditions : summary.trial().unset_reads) {
+    const smt::Answer answer = session_.solver.check(conditions, smt::Effort::Cheap);
+    if (answer.result != smt::Satisfiability::Satisfiable) continue;
+    ++record.unset_reads_followed;
+    const uint64_t iteration = summary.iteration_in(answer.model);
+    return iteration != 0 && summary.establish(iteration);
+  }
+  return true;
+}
+
 // False if the loop is to be stepped through instead.
 bool LoopPacer::settle_suspicions(LoopSummary& summary, Record& record, Steps cost) {
   Evidence& evidence = session_.evidence;
@@ -168,6 +189,9 @@ bool LoopPacer::settle_suspicions(LoopSummary& summary, Record& record, Steps co
       return false;
     }
     if (++record.failures > kMostFailures) {
+      // Stepping through an outer loop still leaves the inner ones to be summarised.
+      if (summary.iterations().value_or(UINT64_MAX) <= kIterationsToStep && session_.nesting < kDeepestNesting)
+        return false;
       for (const Suspicion& suspicion : suspicions) evidence.suspect(suspicion);
       return true;
     }

@@ -37,11 +37,13 @@ class LoopPacer {
     Steps next_try = 0;
     Steps delay = 0;
     unsigned failures = 0;  // summaries that left a suspicion
+    unsigned unset_reads_followed = 0;
   };
 
   std::optional<Alternatives> summarise_in_trial(Machine& machine, uint32_t loop);
   std::optional<Alternatives> summarise(Machine& machine, uint32_t loop, Record& record);
   bool is_long(const LoopSummary& summary, const Record& record) const;
+  bool stop_before_unset_read(LoopSummary& summary, Record& record);
   bool settle_suspicions(LoopSummary& summary, Record& record, Steps cost);
   void suspect_watched_accesses(const Machine& machine, Trial& trial) const;
   void report_endless(const Machine& machine, const LoopSummary& summary, uint32_t loop);

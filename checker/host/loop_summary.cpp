@@ -23,7 +23,7 @@ constexpr int kTrialsBeforeWidening = 2;
 constexpr int kMostTrials = 8;
 
 bool is_handle(Value value, ir::Scalar type) {
-  return type == ir::Scalar::Pointer && value.object == semantics::kNoObject;
+  return type == ir::Scalar::Pointer && value.object == semantics::kNoObject && !value.is_symbolic;
 }
 
 }  // namespace
@@ -86,7 +86,13 @@ void LoopSummary::require_same_objects() const {
     const Value next = read(back, variable);
     return is_handle(next, variable.type) ? next == variable.current : next.object == variable.initial.object;
   };
-  if (trial_.continuing.size() > 1 || back.has_lost_writes || back.library != entry_.library ||
+  const auto is_read_directly = [&](const RowWrite& write) {
+    return std::ranges::any_of(trial_.reads, [&](const Trial::Read& read) {
+      return std::ranges::binary_search(write.rows->objects, read.object);
+    });
+  };
+  if (trial_.continuing.size() > 1 || std::ranges::any_of(trial_.row_writes, is_read_directly) ||
+      back.has_lost_writes || back.library != entry_.library ||
       back.frame().allocations != entry_.frame().allocations || !std::ranges::all_of(back.writes, is_kept) ||
       !std::ranges::all_of(variables_, points_alike)) {
     throw CannotSummarise();
@@ -266,9 +272,9 @@ bool LoopSummary::establish(std::optional<uint64_t> iterations) {
 }
 
 bool LoopSummary::changes_nothing() const {
-  return lasting_writes().empty() && std::ranges::all_of(variables_, [](const Variable& variable) {
-           return variable.change == Variable::Change::None;
-         });
+  return lasting_writes().empty() && trial_.row_writes.empty() &&
+         std::ranges::all_of(variables_,
+                             [](const Variable& variable) { return variable.change == Variable::Change::None; });
 }
 
 // A sure write stays sure if its address moves by a fixed stride.
@@ -335,6 +341,11 @@ Alternatives LoopSummary::results() {
     Machine& done = results.machines.emplace_back(after_all_iterations(writes));
     if (may_leave_early) done.facts.push_back(terms_.negate(is_early));
     if (may_leave_early || !results.are_all) done.is_certain = false;
+  }
+  for (std::vector<Machine>* machines : {&results.machines, &results.ended}) {
+    for (Machine& machine : *machines) {
+      if (write_rows_lazily(session_.context, machine, trial_.row_writes)) session_.blur();
+    }
   }
   return results;
 }

@@ -18,6 +18,9 @@ using smt::Term;
 
 // Work is counted in steps of the interpreter, so that no verdict depends on the machine's load.
 using Steps = uint64_t;
+inline constexpr Steps kStepsPerLibraryCall = 20;
+inline constexpr Steps kStepsPerTerm = 40;
+inline constexpr Steps kStepsPerQuestion = 2000;  // a branch to merge, or an address to bound
 
 // Some bytes that were written, or may have been. Views are followed.
 struct Write {

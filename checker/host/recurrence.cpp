@@ -34,7 +34,7 @@ struct Visit {
 
 namespace {
 
-constexpr unsigned kBlameToBeRestless = 6;
+constexpr unsigned kBlameToBeRestless = 3;
 constexpr uint64_t kCallsToSeemEndless = 1 << 20;
 constexpr unsigned kMostVisits = 32;
 constexpr uint64_t kLargestObjectByScalars = 512;
@@ -163,10 +163,10 @@ FreeSpots make_free(Session& session, Machine& machine, const Visit& base, std::
 
 }  // namespace
 
-void Recurrences::on_api_call(Machine& machine) {
+void Recurrences::on_api_call(Machine& machine, bool blames_forks) {
   const bool has_forked = std::exchange(machine.facts_at_last_call, machine.facts.size()) < machine.facts.size();
   const bool seems_endless = session_.evidence.api_calls % kCallsToSeemEndless == 0;
-  if (!has_forked && !seems_endless) return;
+  if (!(has_forked && blames_forks) && !seems_endless) return;
   const unsigned weight = seems_endless ? kBlameToBeRestless : 1;
   for (const semantics::Frame& frame : machine.process.stack) {
     for (const ir::BlockId header : session_.flows.headers_around(frame)) {
@@ -202,7 +202,7 @@ bool Recurrences::is_covered(Machine& machine) {
     spots = std::move(*found);
   }
   // With one candidate, buffers that swap would look as if they changed for good.
-  if (candidates < 2) base.reset();
+  if (candidates < 2 && pointers_in(spots) > 0) base.reset();
   FreeSpots free;
   if (base) {
     free = make_free(session_, machine, *base, std::move(spots));

@@ -12,7 +12,7 @@ class Recurrences {
   explicit Recurrences(Session& session) : session_(session) {}
 
   // Blames the loops that the machine is in, if it has forked since its last call, or has made very many.
-  void on_api_call(Machine& machine);
+  void on_api_call(Machine& machine, bool blames_forks);
 
   // Whether the machine stands at the header of a loop that has been blamed often.
   bool is_restless(const Machine& machine) const;

@@ -81,6 +81,7 @@ void Session::report(LaunchReport launch) {
   }
   for (const Label& obstacle : std::exchange(outcome.obstacles, {})) {
     if (Doubt* doubt = evidence.suspect({open_kind, nullptr, obstacle, machine->facts})) {
+      evidence.awaits_contents = evidence.awaits_contents || launch.needs_lazy_contents;
       doubt->is_fault = false;
       doubt->is_lazy = doubt->is_lazy || launch.depends_on_contents;
       doubt->is_final = machine->is_certain && !launch.depends_on_contents;

@@ -10,13 +10,10 @@
 #include "checker/host/flows.h"
 #include "checker/host/inputs.h"
 #include "checker/host/machine.h"
+#include "checker/host/rows.h"
 #include "models/opencl/runtime.h"
 
 namespace clverify::checker::host {
-
-inline constexpr Steps kStepsPerLibraryCall = 20;
-inline constexpr Steps kStepsPerTerm = 40;
-inline constexpr Steps kStepsPerQuestion = 2000;  // a branch to merge, or an address to bound
 
 // One run through the body of a loop, for all its iterations at once. Nothing that happens in it counts until the
 // loop's summary is accepted.
@@ -36,6 +33,8 @@ struct Trial {
   std::vector<Machine> ended;       // by `exit`
   std::vector<Suspicion> suspicions;
   std::vector<Read> reads;
+  std::vector<std::vector<Term>> unset_reads;  // the conditions for each
+  std::vector<RowWrite> row_writes;            // which its memory does not show
   std::vector<models::opencl::HostAccess> watched;
   Steps steps = 0;  // that one iteration takes
   bool may_not_end = false;
@@ -78,6 +77,7 @@ class Session final : public semantics::Observer {
   semantics::Interpreter interpreter;
   Evidence evidence;
   Flows flows;
+  RowTables row_tables;  // of the loop that is being summarised
 
   Machine* machine = nullptr;                  // that is running
   models::opencl::Runtime* runtime = nullptr;  // of its path

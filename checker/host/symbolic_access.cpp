@@ -44,8 +44,38 @@ std::optional<Offsets> aligned_offsets(const smt::Terms& terms, Term offset, uin
   return Offsets{first, first + (high - first) / stride * stride, stride};
 }
 
-// Checks the bounds. Nullopt if the access is stray or empty in every case.
+// Whether it can be taken to stay in bounds, because it does or else that is reported.
+bool check_bounds(Session& session, Term offset, Term length, uint64_t size, bool writes, const std::string& name) {
+  smt::Terms& terms = session.terms;
+  const Term end = terms.constant(64, size);
+  const Term fits = terms.either(terms.both(terms.ule(length, end), terms.ule(offset, terms.sub(end, length))),
+                                 terms.eq(length, terms.constant(64, 0)));
+  session.suspect(Kind::OutOfBounds, terms.negate(fits),
+                  [&] { return fmt::format("this may {} outside `{}`", writes ? "write" : "read", name); });
+  return terms.is_true(fits) || !session.evidence.ignores(Kind::OutOfBounds, &session.machine->instruction());
+}
+
+// In a trial, an access to one of several rows. What it reads is arbitrary, and what it writes is noted for the end.
+bool accesses_row(Session& session, Value pointer, Value bytes, bool writes) {
+  if (session.trial == nullptr || !pointer.is_symbolic || pointer.object != semantics::kNoObject) return false;
+  if (session.trial->is_probe) return true;
+  const std::optional<RowTables::Place> place = session.row_tables.place_of(session.terms, pointer.term());
+  if (!place) return false;
+  const Rows& rows = *place->rows;
+  const auto is_watched = [&](ObjectId row) { return session.runtime->watches(row); };
+  if (std::ranges::any_of(rows.objects, is_watched)) return false;
+  const Term length = session.context.term_of(bytes, 64);
+  if (!check_bounds(session, place->offset, length, rows.least_size, writes, "a row") && writes) return false;
+  const smt::Range starts = session.terms.range(place->offset);
+  const auto clipped = [&](uint64_t offset) { return std::min(offset, rows.least_size); };
+  const ByteRange hull{clipped(starts.low), clipped(clipped(starts.high) + clipped(session.terms.range(length).high))};
+  if (writes) session.trial->row_writes.push_back({place->rows, hull});
+  return true;
+}
+
+// Checks the bounds. Nullopt if the access is stray or empty in every case, or goes to one of several rows.
 std::optional<Reach> reach_of(Session& session, Value pointer, Value bytes, bool writes) {
+  if (accesses_row(session, pointer, bytes, writes)) return std::nullopt;
   smt::Terms& terms = session.terms;
   const semantics::Memory& memory = session.machine->memory;
   const semantics::Object& object = memory[pointer.object];
@@ -56,12 +86,7 @@ std::optional<Reach> reach_of(Session& session, Value pointer, Value bytes, bool
   const semantics::Location base = memory.locate(Value::pointer(pointer.object));
   const uint64_t size = object.is_live && memory[base.object].is_live ? *object.size : 0;
   const Term length = session.context.term_of(bytes, 64);
-  const Term end = terms.constant(64, size);
-  Term fits = terms.both(terms.ule(length, end), terms.ule(offset, terms.sub(end, length)));
-  fits = terms.either(fits, terms.eq(length, terms.constant(64, 0)));
-  session.suspect(Kind::OutOfBounds, terms.negate(fits),
-                  [&] { return fmt::format("this may {} outside `{}`", writes ? "write" : "read", object.name); });
-
+  const bool is_safe = check_bounds(session, offset, length, size, writes, object.name);
   const smt::Range lengths = terms.range(length);
   const smt::SignedRange starts = terms.signed_range(offset);
   if (lengths.high == 0 || std::max<uint64_t>(lengths.low, 1) > size || starts.high < 0) return std::nullopt;
@@ -72,13 +97,22 @@ std::optional<Reach> reach_of(Session& session, Value pointer, Value bytes, bool
   reach.offset = session.context.value_of(terms.add(offset, terms.constant(64, base.offset)));
   reach.offsets = {offsets->first + base.offset, offsets->last + base.offset, offsets->stride};
   reach.hull = {reach.offsets.first, base.offset + offsets->last + std::min(lengths.high, size - offsets->last)};
-  reach.is_safe = terms.is_true(fits) || !session.evidence.ignores(Kind::OutOfBounds, &session.machine->instruction());
+  reach.is_safe = is_safe;
   if (!writes) session.note_read(reach.first, reach.hull.size());
   return reach;
 }
 
 Value lands_at(Session& session, const Reach& reach, uint64_t offset) {
   return session.context.binary(ir::Op::Eq, 64, reach.offset, Value::of(offset));
+}
+
+void note_unset_read(Session& session, const Reach& reach, ByteRange unset) {
+  session.blur();
+  if (session.trial == nullptr || !session.settings.kinds.contains(Kind::Uninitialized)) return;
+  smt::Terms& terms = session.terms;
+  const Term distance = terms.sub(session.context.term_of(reach.offset, 64), terms.constant(64, unset.begin));
+  session.trial->unset_reads.emplace_back(session.machine->facts)
+      .push_back(terms.ult(distance, terms.constant(64, unset.size())));
 }
 
 Value load_by_cases(Session& session, const Reach& reach, ir::Scalar type) {
@@ -102,7 +136,11 @@ Value load_some_pointer(Session& session, Value pointer, const Reach& reach) {
   const ObjectId object = semantics::object_near(addresses.low);
   const uint64_t base = semantics::address_of_object(object);
   if (object == semantics::kNoObject || object != semantics::object_near(addresses.high) || addresses.low < base) {
-    throw NeedsValue{pointer.term()};
+    if (session.trial == nullptr) throw NeedsValue{pointer.term()};
+    const std::optional<Value> row = session.row_tables.load(session.context, session.machine->memory, reach.object,
+                                                             reach.offsets, session.trial->is_probe);
+    if (!row) throw NeedsValue{pointer.term()};
+    return *row;
   }
   if (reach.is_exact(session)) return load_by_cases(session, reach, ir::Scalar::Pointer);
   Value result =
@@ -143,14 +181,14 @@ Value load_anywhere(Session& session, Value pointer, ir::Scalar type) {
   pointer = session.settled(pointer);
   if (!pointer.is_symbolic) return session.interpreter.load(machine.memory, machine.process, pointer, type);
   const std::optional<Reach> reach = reach_of(session, pointer, Value::of(ir::size_of(type)), false);
-  if (!reach || !reach->is_safe) return session.context.approximation("a stray read", ir::width_of(type));
+  if (!reach || !reach->is_safe) return session.context.approximation("a value in memory", ir::width_of(type));
   if (type == ir::Scalar::Pointer) return load_some_pointer(session, pointer, *reach);
   if (reach->is_exact(session)) return load_by_cases(session, *reach, type);
   const semantics::Object& object = machine.memory[reach->object];
   const bool is_probe = session.trial != nullptr && session.trial->is_probe;
   const Survey found =
       survey(session.context, object.contents, reach->offsets, type, is_probe ? kScalarsProbed : kScalarsSurveyed);
-  if (found.has_unset) session.blur();
+  if (found.unset && !is_probe) note_unset_read(session, *reach, *found.unset);
   return some_value(session.context, object.name, type, type == ir::Scalar::Bool ? all_values(type) : found.values);
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 class HostGenerator {
  public:
-  explicit HostGenerator(unsigned seed) : random_(seed) {}
+  HostGenerator(unsigned seed, bool has_inputs) : random_(seed), has_inputs_(has_inputs) {}
 
   std::string host() {
     std::string text = "enum { W = 96, N = W * W };\nint g, s, a[N], b[N], t[4];\nint main(void) {\n";
@@ -58,6 +58,10 @@ class HostGenerator {
           text += expand(pick({"$[i] == #", "$[i] > 2 + #", "i == N - 9 - #", "i % 1000 == 999", "x > 5000"}));
           break;
         case 'V':
+          if (has_inputs_ && below(4) == 0) {
+            text += "rand() % 4";
+            break;
+          }
           text += expand(
               pick({"#", "#", "i % 4", "i / 3000", "$[i]", "$[i ? i - 1 : 0]", "$[#]", "x & 3", "y & 3", "s & 3"}));
           break;
@@ -79,6 +83,7 @@ class HostGenerator {
   }
 
   std::mt19937 random_;
+  bool has_inputs_;
 };
 
 // Nullopt if a stray read has made the rest of the run arbitrary.
@@ -90,6 +95,7 @@ std::optional<std::string> answer_by_plain_execution(const ir::Module& module) {
   const Settings settings;
   host::Device device(context, arguments, settings, &module);
   host::Inputs inputs(context);
+  inputs.start({.rest = host::InputChoice::Rest::Scattered});
   host::Session session(context, solver, module, settings, device, inputs);
   device.launches.start([&](host::LaunchReport report) { session.report(std::move(report)); });
   host::Executor(session, arguments, {kPlenty, kPlenty, UINT64_MAX}).run();
@@ -102,7 +108,7 @@ TEST(HostLaziness, AgreesWithPlainExecution) {
   constexpr unsigned kHosts = 150;
   std::map<std::string, unsigned> answers;
   for (unsigned seed = 0; seed < kHosts; ++seed) {
-    const std::string text = HostGenerator(seed).host();
+    const std::string text = HostGenerator(seed, false).host();
     const std::shared_ptr<const ir::Module> module = compile_host(text);
     const std::optional<std::string> expected = answer_by_plain_execution(*module);
     if (!expected) continue;
@@ -113,6 +119,19 @@ TEST(HostLaziness, AgreesWithPlainExecution) {
   }
   EXPECT_GT(answers["verified"], kHosts / 4);
   for (const char* kind : {"assertion", "out-of-bounds", "division-by-zero"}) EXPECT_GT(answers[kind], 2U) << kind;
+}
+
+TEST(HostLaziness, FindsWhatOneChoiceOfInputsShows) {
+  unsigned defects = 0;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    const std::string text = HostGenerator(seed, true).host();
+    const std::shared_ptr<const ir::Module> module = compile_host(text);
+    if (answer_by_plain_execution(*module).value_or("verified") == "verified") continue;
+    semantics::Context context;
+    EXPECT_EQ(check_host(context, module, {}, {}).verdict(), Verdict::Defect) << "seed " << seed << "\n" << text;
+    ++defects;
+  }
+  EXPECT_GT(defects, 10U);
 }
 
 }  // namespace

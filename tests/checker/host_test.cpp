@@ -103,6 +103,7 @@ TEST(HostBranches, MergeOrFork) {
       {"a random index", "verified", "int a[10] = {0}; a[rand() % 10] = 1; return a[rand() % 10] * 0;"},
       {"one too far", "out-of-bounds", "int a[10]; a[rand() % 11] = 1;"},
       {"a few sizes", "out-of-bounds", "char *p = malloc(1 + rand() % 3); p[1] = 0;"},
+      {"any size", "inconclusive", "free(malloc(rand()));", "depends on rand(), which has too many values"},
       {"an unreachable fault", "verified", "int x = rand() % 8, a[1]; if (x * x == 50) a[1] = 0;"},
   });
 }
@@ -131,6 +132,9 @@ TEST(HostLoops, AreSummarised) {
       {"what it skips stays unset", "uninitialized", R"(long n = 1L << 34; char *a = malloc(n);
           for (long i = 0; i < n - 1; i++) a[i] = i;
           if (a[n - 1]) puts("");)"},
+      {"an unset element far into a loop", "uninitialized", R"(long n = 1L << 17; char *a = malloc(n * n);
+          for (long i = 0; i < n * n - 5; i++) a[i] = i;
+          for (long i = 0; i < n; i++) for (long j = 0; j < n; j++) if (a[i * n + j]) puts("");)"},
       {"a search", "verified", R"(long n = 1L << 34, i; char *a = malloc(n + 1);
           for (i = 0; i < n; i++) a[i] = rand();
           for (i = 0; i < n; i++) { if (a[i] == 3) break; if (a[i] == 4) exit(0); }
@@ -138,6 +142,17 @@ TEST(HostLoops, AreSummarised) {
       {"rows of one block", "verified", R"(float *rows[1000], *all = malloc(4L * 1000 << 24);
           for (long i = 0; i < 1000; i++) rows[i] = all + (i << 24);
           for (int i = 0; i < 1000; i++) for (int j = 0; j < 1 << 24; j++) rows[i][j] = i;)"},
+      {"separate rows", "verified", R"(float *a[3000], *c[3000];
+          for (int i = 0; i < 3000; i++) a[i] = calloc(3000, 4), c[i] = calloc(3000, 4);
+          for (int i = 0; i < 3000; i++) for (int j = 0; j < 3000; j++)
+            for (int k = 0; k < 3000; k++) c[i][j] += a[i][k] * a[k][j];)"},
+      {"one short row", "out-of-bounds", R"(char *a[3000];
+          for (int i = 0; i < 3000; i++) a[i] = malloc((1L << 30) - (i == 2000));
+          for (int i = 0; i < 3000; i++) for (int j = 0; j < 1 << 30; j++) a[i][j] = 1;)"},
+      {"rows are written", "assertion", R"(char *a[300];
+          for (int i = 0; i < 300; i++) a[i] = calloc(300, 1);
+          for (int i = 0; i < 300; i++) for (char *p = a[i]; p != a[i] + 300; p++) *p = 1;
+          assert(a[299][299] == 0);)"},
       {"a lazy value is not guessed", "inconclusive", R"(unsigned long x = 1; int a[1];
           for (long i = 0; i < 1L << 40; i++) x = x * 6364136223846793005 + 1;
           if (x % 1024 == 5) a[1] = 0;)"},
@@ -148,6 +163,9 @@ TEST(HostLoops, ThatNeverEnd) {
   expect_answers({
       {"no way out", "inconclusive", "for (unsigned char i = 0; i < 300; i++) puts(\"\");", "never ends"},
       {"spinning", "deadlock", "while (!done) {}", "", "volatile int done;"},
+      {"launching for ever", "inconclusive", R"(BUILD(a[i] = n;); cl_mem a = upload(0, 4);
+          for (int n = 0;; n++) { if (getchar() == 'l') launch(1, 1, a, a, n); clFinish(queue); })",
+       "never ends"},
       {"waiting for input", "verified", "while (getchar() != '\\n') {}"},
   });
 }
