@@ -25,13 +25,13 @@ struct Allowance {
 
 // By Effort.
 constexpr Allowance kAllowances[] = {
-    {12'000, 2'000, 2'000, 0, 0},
+    {24'000, 2'000, 2'000, 0, 0},
     {100'000, 100'000, 1'000'000, 30'000, 200'000},
     {400'000, 400'000, 30'000'000, 1'000'000, 8'000'000},
 };
 
 // Strategies, with their shares of the search's work in percent.
-constexpr std::pair<Strategy, int> kSearchPlan[] = {{Strategy::Reason, 70}, {Strategy::Guess, 30}};
+constexpr std::pair<Strategy, int> kSearchPlan[] = {{Strategy::Reason, 80}, {Strategy::Guess, 20}};
 
 constexpr Circuit::Gate kMaxGatesForZ3 = 20'000;
 

@@ -15,6 +15,7 @@ using smt::Term;
 
 constexpr unsigned kMaxLayoutRounds = 3;
 constexpr unsigned kMaxTies = 4;
+constexpr double kShareOfTimeForWeakening = 0.125;  // the file's other kernels may share the deadline
 constexpr size_t kTermsForWeakening = 60'000;
 
 bool needs_settling(const prover::Doubt& doubt) {
@@ -154,7 +155,7 @@ void Inference::strengthen() {
 }
 
 bool Inference::try_instead(Proposals weaker) {
-  if (context_.terms.size() > term_limit_) return false;
+  if (context_.terms.size() > term_limit_ || weakening_ends_.passed()) return false;
   prover::Proof proof = attempt(weaker, prover::Trial::FirstDoubt);
   if (!proof.is_complete() || count_unsettled(proof) > 0) return false;
   chosen_ = std::move(weaker);
@@ -176,6 +177,7 @@ prover::Proof Inference::weaken(prover::Proof proof) {
   for (const auto& subject : proof.subjects) detail_ = std::max(detail_, subject->options.detail);
   proof_ = std::move(proof);
   term_limit_ = context_.terms.size() + kTermsForWeakening;
+  weakening_ends_ = Deadline::after(context_.deadline.remaining() * kShareOfTimeForWeakening);
   // What restricts a launch most is offered up first.
   for (const Topic topic :
        {Topic::SizeArgument, Topic::LocalSize, Topic::Pitch, Topic::Divisor, Topic::NoOverflow, Topic::Positive,

@@ -48,7 +48,8 @@ class Inference {
   Liveliness liveliness_;
   Proposals chosen_;  // each at its strongest level
   summary::Detail detail_ = summary::Detail::Addresses;
-  prover::Proof proof_;    // from `chosen_`, while weakening
+  prover::Proof proof_;  // from `chosen_`, while weakening
+  Deadline weakening_ends_;
   size_t term_limit_ = 0;  // weakening stops when the table of terms has grown to this
 };
 

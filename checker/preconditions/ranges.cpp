@@ -47,11 +47,19 @@ class Limits {
     if (node.kind == smt::NodeKind::Symbol) return fit(reader, term, 32, INT32_MAX);
     if (node.kind != smt::NodeKind::Operation || node.width < 16) return;
     const Op op = node.operation.op;
-    if (op == Op::Math) {
+    if (op >= Op::UDiv && op <= Op::SRem) {
+      note_divisor(node.operands[1]);
+    } else if (op == Op::Math) {
       for (const Term operand : node.operands) fit(reader, operand, 32, kLargest24BitValue);
     } else if (op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Trunc) {
       fit(reader, term, node.width, node.width == 16 ? INT16_MAX : INT32_MAX);
     }
+  }
+
+  void note_divisor(Term divisor) {
+    const std::optional<Expression> size = vocabulary_.express(divisor);
+    if (!size) return;
+    for (const Expression& argument : vocabulary_.arguments_in(size->term)) sizes_.insert(argument.term);
   }
 
   std::vector<Proposal> proposals() const {
@@ -60,8 +68,9 @@ class Limits {
       Proposal positive{Topic::Positive};
       if (argument.is_signed)
         positive.levels.push_back(combine(terms_, argument, Operator::AtLeast, number(terms_, 0)));
-      positive.levels.push_back(combine(terms_, argument, Operator::Above, number(terms_, 0)));
-      all.push_back(std::move(positive));
+      if (sizes_.contains(term))
+        positive.levels.push_back(combine(terms_, argument, Operator::Above, number(terms_, 0)));
+      if (!positive.levels.empty()) all.push_back(std::move(positive));
     }
     for (const auto& [key, bound] : bounds_) {
       Proposal fits{Topic::NoOverflow};
@@ -86,8 +95,10 @@ class Limits {
       const Monomial largest = digit.extent ? digit.stride.times(terms_, *digit.extent) : digit.stride;
       std::span<const Expression> factors = largest.factors;
       for (const Expression& factor : factors) {
-        for (const Expression& argument : vocabulary_.arguments_in(factor.term))
+        for (const Expression& argument : vocabulary_.arguments_in(factor.term)) {
           arguments_.try_emplace(argument.term, argument);
+          if (digit.index != Term::None && argument.term == factor.term) sizes_.insert(argument.term);
+        }
         require({&factor, 1}, INT32_MAX);
       }
       // 64 bits hold the product of two numbers that each fit in 32, so a bound on a longer product needs one on its
@@ -107,6 +118,7 @@ class Limits {
   const Vocabulary& vocabulary_;
   smt::Terms& terms_;
   std::map<Term, Expression> arguments_;
+  std::set<Term> sizes_;  // the arguments that are strides, extents or divisors; an offset may well be 0
   std::map<std::pair<size_t, std::string>, Bound> bounds_;  // shorter products first
 };
 
@@ -118,6 +130,7 @@ std::vector<Proposal> propose_ranges(const Evidence& evidence) {
   std::set<Term> seen;
   for (const prover::Doubt* doubt : evidence.doubts) {
     const DigitReader reader(evidence.vocabulary, doubt->conjuncts);
+    if (const std::optional<Term> divisor = evidence.divisor_of(*doubt)) limits.note_divisor(*divisor);
     for (const Term term : arithmetic_under(terms, evidence.indices_of(*doubt))) {
       if (seen.insert(term).second) limits.observe(reader, term);
     }

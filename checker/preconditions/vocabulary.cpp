@@ -117,6 +117,11 @@ std::optional<Expression> Vocabulary::express(Term term, unsigned depth) const {
     op = Operator::Minus;
     right = number(terms, -addend.low);
   }
+  if (const std::optional<uint64_t> count = terms.constant_value(right->term);
+      count && node.operation.op == Op::LShr && *count < 31) {
+    op = Operator::Over;  // as the source had it, most likely
+    right = number(terms, int64_t{1} << *count);
+  }
   return combine(terms, *left, *op, *right);
 }
 
