@@ -35,7 +35,8 @@ class Confirmer {
       if (!concrete) return;
       try_inputs(*concrete);
       is_first_filler_ = false;
-      if (!has_open_floats(fixed) && !(concrete->filler && do_contents_matter())) return;
+      const bool do_contents_matter = plan_.depends_on_data(settings_.infers) || has_seen_equal_writes_;
+      if (!has_open_floats(fixed) && !(concrete->filler && do_contents_matter)) return;
     }
   }
 
@@ -50,14 +51,6 @@ class Confirmer {
         return true;
     }
     return false;
-  }
-
-  // Other than those of locks and counters, which start free.
-  bool do_contents_matter() const {
-    Regions data = plan_.relevant.reads & ~kLocalRegions;
-    for (const auto& [object, free] : plan_.free_values)
-      data &= settings_.infers ? ~plan_.dependence.region_of(object) : data;
-    return data != 0 || has_seen_equal_writes_;
   }
 
   void try_inputs(const ConcreteLaunch& concrete) {
@@ -87,11 +80,10 @@ class Confirmer {
   Schedule::End run_involved(const ConcreteLaunch& concrete, bool is_alone, bool is_reversed) {
     Schedule::End end = Schedule::End::Stopped;
     const int64_t fuel = plan_.wait_loops.empty() ? candidate_.fuel : std::min(candidate_.fuel, kFuelForLocks);
-    attempt(concrete, {.runs_backwards = is_reversed}, fuel,
-            [&](ConcreteRun& run) {
-              end = run.run_together([&](World& world) { start(run.machine, world, is_alone, is_reversed); },
-                                     is_reversed ? 1 : 64);
-            });
+    attempt(concrete, {.runs_backwards = is_reversed}, fuel, [&](ConcreteRun& run) {
+      end = run.run_together([&](World& world) { start(run.machine, world, is_alone, is_reversed); },
+                             is_reversed ? 1 : 64);
+    });
     if (is_alone)
       std::erase_if(result.findings,
                     [](const Finding& finding) { return finding.diagnostic.kind == Kind::Uninitialized; });

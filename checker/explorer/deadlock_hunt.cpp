@@ -7,17 +7,21 @@
 #include "checker/explorer/deadlock_hunt.h"
 
 #include <algorithm>
+#include <set>
 
 namespace clverify::checker {
 namespace {
 
 constexpr uint64_t kMaxItemsKeptWhole = 16384;
 
-void keep_only_spinners(World& world, uint32_t slot) {
+// Members that have finished are all alike. Those that wait cannot move while a spinner keeps them waiting.
+void keep_only_spinners(World& world, uint32_t slot, bool forgets_waiting) {
+  using enum semantics::Member::State;
   const CopyOnWrite<semantics::Member> absent;
+  const CopyOnWrite<semantics::Member> finished({.state = Finished});
   for (CopyOnWrite<semantics::Member>& member : world.processes.edit_group(slot).members) {
-    const auto state = member->state;
-    if (state == semantics::Member::State::Waiting || state == semantics::Member::State::Finished) member = absent;
+    if (member->state == Finished) member = finished;
+    if (member->state == Waiting && forgets_waiting) member = absent;
   }
 }
 
@@ -53,11 +57,28 @@ class Hunter {
                     fairness_.resident_groups - std::min(fairness_.resident_groups, world_.live_groups + counted_));
   }
 
+  uint64_t next_group() const {
+    const uint64_t started = world_.started_groups;
+    const uint64_t last = fairness_.group_count - 1;
+    if (hunt_.order == Hunt::Order::FromBothEnds) return started % 2 == 0 ? started / 2 : last - started / 2;
+    return hunt_.order == Hunt::Order::Ascending ? started : last - started;
+  }
+
+  void compact_last_group() {
+    keep_only_spinners(world_, static_cast<uint32_t>(world_.processes.groups.size() - 1),
+                       !machine_.plan.has_sub_group_sync);
+  }
+
   bool admit(uint64_t count) {
     const auto slot = static_cast<uint32_t>(world_.processes.groups.size());
     const uint64_t memory_before = machine_.memory_fingerprint(world_);
-    for (count = std::min(count, unstarted()); count > 0; --count) {
-      machine_.start_group(world_, hunt_.is_reversed ? unstarted() - 1 : world_.started_groups);
+    count = std::min(count, unstarted());
+    const bool are_many = count * machine_.spawner.group_size() > kMaxItemsKeptWhole;
+    for (; count > 0; --count) {
+      const uint64_t live = world_.live_groups;
+      machine_.start_group(world_, next_group());
+      if (!schedule_.settle()) return false;
+      if (are_many && world_.live_groups > live) compact_last_group();
     }
     const size_t first_event = world_.trail->size();
     const Schedule::End end = schedule_.run(slot);
@@ -65,7 +86,7 @@ class Hunter {
     if (missing_groups() == 0) return true;
 
     machine_.fuel += std::exchange(hunt_.fuel_to_finish, 0);
-    if (world_.live_groups * machine_.spawner.group_size() > kMaxItemsKeptWhole) keep_only_spinners(world_, slot);
+    if (world_.live_groups * machine_.spawner.group_size() > kMaxItemsKeptWhole) compact_last_group();
     const bool stands_for_all = !machine_.plan.depends_on_group_id &&
                                 semantics::Grid::of(machine_.launch.range).is_uniform &&
                                 world_.processes.groups.size() == slot + 1 &&
@@ -86,6 +107,10 @@ class Hunter {
 
   std::optional<Deadlock> checked(Deadlock deadlock) const {
     if (counted_ != 0 && !is_quiet(counted_at_)) return std::nullopt;
+    // A group whose spinners got through would have gone on with the members that were forgotten.
+    std::set<uint32_t> spinning;
+    for (const semantics::ProcessId id : deadlock.spinners) spinning.insert(id.slot);
+    if (spinning.size() != world_.live_groups) return std::nullopt;
     deadlock.unstarted_groups = unstarted();
     return deadlock;
   }

@@ -7,8 +7,9 @@
 namespace clverify::checker {
 
 struct Hunt {
+  enum class Order : uint8_t { Ascending, Descending, FromBothEnds };
   uint64_t together = 1;             // groups that start at once, and take turns step by step
-  bool is_reversed = false;          // the last group starts first
+  Order order = Order::Ascending;    // in which groups start
   uint64_t max_groups = UINT64_MAX;  // that may finish before it gives up
   int64_t fuel_to_finish = 0;        // granted once some groups are stuck, to run the others that the model promises
 };

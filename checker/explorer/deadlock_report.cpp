@@ -295,9 +295,11 @@ class DeadlockExplainer {
     for (const semantics::ProcessId id : Machine::paused(deadlock_.world)) {
       if (!has_spinner(id.slot)) return processes_.groups[id.slot]->index;
     }
-    const uint64_t last = machine_.group_count() - 1;
-    const bool is_reversed = processes_.groups[deadlock_.spinners.back().slot]->index >= deadlock_.world.started_groups;
-    return is_reversed ? 0 : last;
+    std::set<uint64_t> started;
+    for (const Event& event : trail_) started.insert(machine_.spawner.index_of(event.work_item.group));
+    uint64_t group = 0;
+    while (started.contains(group) && group + 1 < machine_.group_count()) ++group;
+    return group;
   }
 
   bool has_spinner(uint32_t slot) const {

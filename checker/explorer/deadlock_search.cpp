@@ -17,6 +17,8 @@ constexpr int64_t kFuelForFewGroups = 3'000'000;
 constexpr int64_t kFuelForProof = 150'000'000;
 constexpr uint64_t kMaxItemsInProof = 4096;
 constexpr uint64_t kMaxItemsTogether = 8192;
+constexpr uint64_t kMaxItemsInRing = 1 << 22;
+constexpr int64_t kFuelForItemInRing = 300;
 constexpr uint64_t kFewItems = 8;
 
 // A launch with its sub-group size, and whether that runs in lock-step.
@@ -43,13 +45,14 @@ class DeadlockSearch {
 
   DeadlockVerdict run(Thoroughness thoroughness) {
     const bool is_small = fairness_.group_count <= kFewItems / group_size_;
-    if (!is_small) for_each_manner([&](const Manner& manner) { hunt(manner); });
+    if (!is_small) hunt_quickly();
     for (uint64_t groups = 2; groups <= 3 && plan_.groups_interact && !is_small && groups <= fairness_.group_count;
          ++groups) {
       for_each_manner([&](const Manner& manner) { search_groups(manner, groups, kFuelForFewGroups); });
     }
     if (!verdict_.deadlock) prove(thoroughness == Thoroughness::Proof ? kFuelForProof : kFuelForFewGroups);
-    if (is_small && !verdict_.is_proved) for_each_manner([&](const Manner& manner) { hunt(manner); });
+    if (is_small && !verdict_.is_proved) hunt_quickly();
+    if (thoroughness == Thoroughness::Proof) hunt_for_ring();
     return std::move(verdict_);
   }
 
@@ -70,28 +73,51 @@ class DeadlockSearch {
     return {.kinds = {}, .is_concrete = is_concrete, .checks_safety = false, .is_lock_step = manner.is_lock_step};
   }
 
-  void hunt(const Manner& manner) {
-    const auto concrete = make_concrete(context_, manner.launch, plan_, {.starts_free = starts_free_});
-    verdict_.is_senseless |= !concrete;
-    if (!concrete) return;
-    const bool may_start_anywhere = settings_.progress != Progress::Hsa && settings_.progress != Progress::Lobe;
+  std::vector<Hunt> quick_hunts(const Manner& manner) const {
     std::vector<Hunt> hunts{{.max_groups = manner.is_lock_step ? 2 : UINT64_MAX}};
-    if (fairness_.group_count > 1 && !manner.is_lock_step) {
-      if (may_start_anywhere) hunts.push_back({.is_reversed = true, .max_groups = 4});
-      for (const uint64_t together : {uint64_t{2}, std::max<uint64_t>(kMaxItemsTogether / group_size_, 3)}) {
-        if (plan_.groups_interact) hunts.push_back({.together = together, .max_groups = 8 * together});
+    if (fairness_.group_count == 1 || manner.is_lock_step) return hunts;
+    const bool may_start_anywhere = settings_.progress != Progress::Hsa && settings_.progress != Progress::Lobe;
+    if (may_start_anywhere) hunts.push_back({.order = Hunt::Order::Descending, .max_groups = 4});
+    if (!plan_.groups_interact) return hunts;
+    const uint64_t many = std::max<uint64_t>(kMaxItemsTogether / group_size_, 3);
+    hunts.push_back({.together = 2, .max_groups = 16});
+    if (may_start_anywhere) hunts.push_back({.together = 2, .order = Hunt::Order::FromBothEnds, .max_groups = 4});
+    hunts.push_back({.together = many, .max_groups = many});
+    return hunts;
+  }
+
+  void hunt(const Manner& manner, const std::vector<Hunt>& hunts, int64_t fuel) {
+    for (const Filler filler : {Filler::Zeroes, Filler::Scattered}) {
+      const auto concrete =
+          make_concrete(context_, manner.launch, plan_, {.filler = filler, .starts_free = starts_free_});
+      verdict_.is_senseless |= !concrete && filler == Filler::Zeroes;
+      if (!concrete) return;
+      for (const Hunt& next : hunts) {
+        for (const Rules::Choices choices : {Rules::Choices::First, Rules::Choices::Last}) {
+          if (verdict_.deadlock || (choices == Rules::Choices::Last && !manner.is_lock_step)) break;
+          Rules rules = rules_for(manner, true);
+          rules.choices = choices;
+          KernelMachine machine(context_, concrete->launch, plan_, rules);
+          machine.fuel = fuel + static_cast<int64_t>(manner.is_lock_step ? 100 * group_size_ * group_size_ : 0);
+          finish_hunt(*concrete, machine, machine.first_world(), next);
+        }
       }
+      if (verdict_.deadlock || !concrete->filler || !plan_.depends_on_data(starts_free_)) return;
     }
-    for (Hunt& next : hunts) {
-      for (const Rules::Choices choices : {Rules::Choices::First, Rules::Choices::Last}) {
-        if (verdict_.deadlock || (choices == Rules::Choices::Last && !manner.is_lock_step)) break;
-        Rules rules = rules_for(manner, true);
-        rules.choices = choices;
-        KernelMachine machine(context_, concrete->launch, plan_, rules);
-        machine.fuel = kFuelForHunt + static_cast<int64_t>(manner.is_lock_step ? 100 * group_size_ * group_size_ : 0);
-        finish_hunt(*concrete, machine, machine.first_world(), next);
-      }
-    }
+  }
+
+  void hunt_quickly() {
+    for_each_manner([&](const Manner& manner) { hunt(manner, quick_hunts(manner), kFuelForHunt); });
+  }
+
+  // Groups that each take two locks of their own choosing can form a ring that needs them all.
+  void hunt_for_ring() {
+    const uint64_t groups = fairness_.group_count;
+    if (verdict_.deadlock || verdict_.is_proved || plan_.wait_loops.size() < 2 || !plan_.depends_on_group_id ||
+        groups > kMaxItemsInRing / group_size_)
+      return;
+    hunt(manners_.front(), {{.together = groups}},
+         kFuelForHunt + kFuelForItemInRing * static_cast<int64_t>(groups * group_size_));
   }
 
   void finish_hunt(const ConcreteLaunch& concrete, KernelMachine& machine, World start, Hunt hunt) {
@@ -131,6 +157,7 @@ class DeadlockSearch {
     const semantics::Launch launch = with_requirements(context_, manner.launch, plan_);
     Rules rules = rules_for(manner, false);
     rules.starts_free = starts_free_ && may_report;
+    if (fuel < kFuelForProof) rules.max_values = 2;
     KernelMachine machine(context_, launch, plan_, rules);
     machine.fuel = fuel;
     const SearchResult result = search(machine, options_for(groups));

@@ -22,7 +22,7 @@ constexpr size_t kMaxAccessesWatched = 10'000;
 Machine::Machine(semantics::Context& context, const ir::Module& module, std::vector<smt::Term> facts, Rules chosen,
                  unsigned dimensions, bool has_only_barriers)
     : rules(chosen),
-      oracle(context, std::move(facts)),
+      oracle(context, std::move(facts), chosen.max_values),
       context_(context),
       module_(module),
       dimensions_(dimensions),

@@ -61,6 +61,7 @@ struct Rules {
   bool runs_backwards = false;       // the members of a group, from the last
   bool guesses_comparisons = false;  // of data with data, which lets more states merge
   bool starts_free = false;          // locks, flags and counters
+  size_t max_values = 32;            // to try of an input that is an address or a size
   Choices choices = Choices::All;    // where the order of two branches in lock-step is open
 };
 

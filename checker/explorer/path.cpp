@@ -8,7 +8,6 @@
 namespace clverify::checker {
 namespace {
 
-constexpr size_t kMaxValuesOfTerm = 32;
 constexpr int64_t kFuelForQuery = 20'000;
 
 bool compares_floats(const smt::Node& node) {
@@ -32,10 +31,11 @@ void Path::add_fact(smt::Term fact) {
   fingerprint_ += hash_of(fact);
 }
 
-Oracle::Oracle(semantics::Context& context, std::vector<smt::Term> facts)
+Oracle::Oracle(semantics::Context& context, std::vector<smt::Term> facts, size_t max_values)
     : terms_(context.terms),
       solver_(context.terms, context.deadline),
       facts_(std::move(facts)),
+      max_values_(max_values),
       first_own_term_(context.approximation("the start of a run", 1).term()) {}
 
 bool Oracle::compares_data(smt::Term condition) const {
@@ -77,7 +77,7 @@ Oracle::Values Oracle::outcomes_of(const Path& path, smt::Term condition, int64_
 Oracle::Values Oracle::enumerate(const Path& path, smt::Term term, int64_t& fuel) {
   Values values;
   std::vector<smt::Term> excluded;
-  while (values.possible.size() < kMaxValuesOfTerm) {
+  while (values.possible.size() <= max_values_) {
     const smt::Answer answer = check(path, excluded, fuel);
     if (answer.result == smt::Satisfiability::Unsatisfiable) return values;
     if (answer.result == smt::Satisfiability::Unknown) break;
@@ -87,7 +87,7 @@ Oracle::Values Oracle::enumerate(const Path& path, smt::Term term, int64_t& fuel
     excluded.push_back(terms_.negate(terms_.eq(term, terms_.constant(terms_.width(term), value))));
   }
   // No proof can come of it, so a few values are enough to look for faults.
-  values.possible.resize(std::min<size_t>(values.possible.size(), 4));
+  values.possible.resize(std::min({values.possible.size(), max_values_, size_t{4}}));
   values.has_all = false;
   return values;
 }

@@ -36,7 +36,7 @@ class Oracle {
   };
 
   // `facts` hold on every path.
-  Oracle(semantics::Context& context, std::vector<smt::Term> facts);
+  Oracle(semantics::Context& context, std::vector<smt::Term> facts, size_t max_values);
 
   // These charge `fuel` for the solver's work.
   const Values& values_of(const Path& path, smt::Term term, int64_t& fuel);
@@ -56,6 +56,7 @@ class Oracle {
   smt::Terms& terms_;
   smt::Solver solver_;
   std::vector<smt::Term> facts_;
+  size_t max_values_;
   smt::Term first_own_term_;  // earlier unknowns were not made by this run
   smt::Model arbitrary_;
   std::map<std::pair<uint64_t, smt::Term>, Values> cache_;

@@ -79,6 +79,12 @@ Plan::Plan(const semantics::Launch& launch)
   find_objects(launch, contested);
 }
 
+bool Plan::depends_on_data(bool starts_free) const {
+  Regions data = relevant.reads & ~kLocalRegions;
+  for (const auto& [object, free] : free_values) data &= starts_free ? ~dependence.region_of(object) : data;
+  return data != 0;
+}
+
 bool Plan::is_same_for_all(ir::ValueId value) const {
   const Slice slice = dependence.slice(std::array{value}, {.ghosts_read_launch = true});
   return std::none_of(slice.values.begin(), slice.values.end(), [&](ir::ValueId id) {

@@ -32,6 +32,7 @@ class Plan {
   explicit Plan(const semantics::Launch& launch);
 
   Role role_of(const ir::Instruction& instruction) const { return roles_[&instruction - kernel.instructions.data()]; }
+  bool depends_on_data(bool starts_free) const;  // whether buffer contents are relevant, those that start free aside
   bool is_same_for_all(ir::ValueId value) const;
 
   const ir::Function& kernel;

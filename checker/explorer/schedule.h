@@ -18,6 +18,9 @@ class Schedule {
   Schedule(Machine& machine, World start, unsigned burst, FindingListener on_findings = {})
       : world(std::move(start)), machine_(machine), burst_(burst), on_findings_(std::move(on_findings)) {}
 
+  // Runs what needs no scheduling. False if the run stops there.
+  bool settle();
+
   // Gives turns to the processes of the groups from that slot on.
   End run(uint32_t first_slot = 0);
 
@@ -27,7 +30,6 @@ class Schedule {
   World world;
 
  private:
-  bool settle();
   bool give_turn(semantics::ProcessId id);
   uint64_t fingerprint(uint32_t first_slot);
 
