@@ -24,6 +24,8 @@ struct NdRange {
   OpenTriple num_groups;
   OpenTriple offset;
   std::optional<unsigned> sub_group_size;
+  uint64_t max_group_size = kMaxGroupSize;  // these two limit a local size that is open
+  bool needs_even_groups = false;           // even in OpenCL C 2.0
 
   void complete();        // works out each size that follows from the other two
   bool is_fixed() const;  // all but perhaps the sub-group size is known

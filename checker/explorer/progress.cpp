@@ -88,7 +88,8 @@ DeadlockVerdict decide_open(semantics::Context& context, const semantics::Launch
   const uint64_t beyond_resident = settings.resident_groups.value_or(2) + 1;
   for (const uint64_t groups : std::set<uint64_t>{1, 2, beyond_resident}) {
     Agreement agreement;
-    for (uint64_t local_size = 2; local_size <= semantics::kMaxGroupSize && !agreement.has_exception; local_size *= 2) {
+    for (uint64_t local_size = 2; local_size <= launch.range.max_group_size && !agreement.has_exception;
+         local_size *= 2) {
       const std::optional<semantics::NdRange> range = fixed_range(launch, local_size, groups);
       const auto is_same = [&](const semantics::NdRange& old) {
         return old.global_size == range->global_size && old.local_size == range->local_size;

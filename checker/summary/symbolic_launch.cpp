@@ -30,7 +30,7 @@ semantics::Grid open_grid(semantics::Context& context, const semantics::Launch& 
     const uint64_t most = range.global_size[d].value_or(kMaxWorkItems);
     const uint64_t most_groups = std::max<uint64_t>(1, most / range.local_size[d].value_or(1));
     grid.global_size[d] = open(range.global_size[d], "get_global_size", {1, kMaxWorkItems});
-    grid.local_size[d] = open(range.local_size[d], "get_local_size", {1, std::min(most, semantics::kMaxGroupSize)});
+    grid.local_size[d] = open(range.local_size[d], "get_local_size", {1, std::min(most, range.max_group_size)});
     grid.offset[d] = open(range.offset[d], "get_global_offset", {0, kMaxWorkItems});
     if (const std::optional<Value>& count = launch.group_counts[d]; count && !range.num_groups[d]) {
       grid.num_groups[d] = *count;
@@ -40,7 +40,7 @@ semantics::Grid open_grid(semantics::Context& context, const semantics::Launch& 
     grid.num_groups[d] = open(range.num_groups[d], "get_num_groups", {1, most_groups});
     if (range.global_size[d] && range.local_size[d]) {
       if (*range.global_size[d] % *range.local_size[d] != 0) grid.is_uniform = false;
-    } else if (launch.module->cl_version >= 200 && !range.num_groups[d]) {
+    } else if (launch.module->cl_version >= 200 && !range.needs_even_groups && !range.num_groups[d]) {
       grid.is_uniform = false;
     }
   }
@@ -141,7 +141,7 @@ void SymbolicLaunch::relate_sizes() {
     group_items = terms.mul(group_items, local);
   }
   if (terms.constant_value(group_items)) return;
-  add_fact(terms.ule(group_items, number(semantics::kMaxGroupSize)),
+  add_fact(terms.ule(group_items, number(launch.range.max_group_size)),
            {size(grid.local_size[0]), size(grid.local_size[1]), size(grid.local_size[2])});
 }
 

@@ -81,9 +81,10 @@ class TraceChecker {
       stop(host.range().place(), error.what());
     }
     runtime.finish(host, exit_status);
-    if (host.suspicion && settings_.kinds.contains(Kind::HostRace) &&
-        outcome.checks[Kind::HostRace] != Status::Violated) {
-      outcome.obstacles.push_back(*host.suspicion);
+    for (const auto& [kind, suspicion] : host.suspicions) {
+      if (!settings_.kinds.contains(kind) || outcome.checks[kind] == Status::Violated) continue;
+      outcome.checks[kind] = Status::Undecided;
+      outcome.obstacles.push_back(suspicion);
       depends_on_contents_ = true;
     }
   }

@@ -243,11 +243,8 @@ void RecordedHost::report(Diagnostic diagnostic) {
 }
 
 void RecordedHost::suspect(const Diagnostic& diagnostic) {
-  Status& status = outcome_.checks[diagnostic.kind];
-  if (status >= Status::Undecided) return;
-  status = Status::Undecided;
-  suspicion = {diagnostic.labels.front().place,
-               diagnostic.message + ": that was neither ruled out nor seen in a concrete run"};
+  const std::string text = diagnostic.message + ": that was neither ruled out nor seen in a concrete run";
+  suspicions.try_emplace(diagnostic.kind, Label{diagnostic.labels.front().place, text});
 }
 
 }  // namespace clverify::checker::trace

@@ -22,7 +22,7 @@ class RecordedHost final : public models::Call {
 
   void replay(const RecordedCall& call);
 
-  std::optional<Label> suspicion;  // the first race that the footprints of launches left open
+  std::map<Kind, Label> suspicions;  // the first of each kind that the footprints of launches left open
 
   std::string_view name() const override { return name_; }
   SourceRange range() const override { return range_; }

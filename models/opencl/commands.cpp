@@ -24,6 +24,14 @@ void for_each_access(const Actor& actor, const std::vector<Footprint>& footprint
   }
 }
 
+void tell(Call& call, Diagnostic fault, bool is_sure) {
+  if (is_sure) {
+    call.report(std::move(fault));
+  } else {
+    call.suspect(fault);
+  }
+}
+
 // One race is enough for each command.
 void check_races(State& state, Call& call, const Actor& actor, const Effects& effects, Clock& clock) {
   const Stamp stamp = state.timeline.advance(clock);
@@ -41,17 +49,15 @@ void check_races(State& state, Call& call, const Actor& actor, const Effects& ef
     if (const std::optional<RangeAccess> on_host = state.shared.in_backing(access)) check_and_add(*on_host);
   });
   for_each_access(actor, effects.host, check_and_add);
-  if (race && race->is_sure()) {
-    call.report(race->describe(call.memory()));
-  } else if (race) {
-    call.suspect(race->describe(call.memory()));
-  }
+  if (race) tell(call, race->describe(call.memory()), race->is_sure());
 }
 
 void check_ownership(State& state, Call& call, const Command& command, const Effects& effects) {
   SharedMemory& shared = state.shared;
   std::optional<Diagnostic> fault;
+  bool is_sure = true;
   for_each_access(command.actor, effects.device, [&](const RangeAccess& access) {
+    if (!fault) is_sure = access.is_sure;
     if (!fault && command.purpose != Command::Purpose::Mapping) fault = shared.check_unmapped(call.memory(), access);
     if (command.purpose != Command::Purpose::Work) {
       shared.on_refresh(access);
@@ -66,11 +72,12 @@ void check_ownership(State& state, Call& call, const Command& command, const Eff
       if (access.writes) {
         shared.on_host_write(access);
       } else if (!fault) {
+        is_sure = true;
         fault = shared.check_host_read(call.memory(), access);
       }
     });
   }
-  if (fault) call.report(std::move(*fault));
+  if (fault) tell(call, std::move(*fault), is_sure);
 }
 
 void check_lost_writes(State& state, Call& call, const Command& command, Effects effects) {
@@ -219,6 +226,7 @@ bool is_known_complete(const State& state, Order order) {
 }
 
 void start_callback(State& state, Call& call, const Order& after, Value function, std::vector<Value> arguments) {
+  state.driver->assume("a callback runs as soon as it may, and does not race with the host's own thread");
   state.due_callbacks.push_back({after.clock, false});
   call.call_back(function, std::move(arguments));
 }

@@ -59,6 +59,8 @@ NdRange range_of(Request& request, const Kernel& kernel, const LaunchSizes& size
   if (local) require_local_size(request, kernel, sizes, *local);
   NdRange range{sizes.dimensions};
   range.sub_group_size = kernel.sub_group_size;
+  range.max_group_size = request.device().number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  range.needs_even_groups = !local && !allows_uneven_groups(request, request.state.at<Program>(kernel.program));
   for (size_t d = 0; d < 3; ++d) {
     require(fits(sizes.offset[d], sizes.global[d], UINT64_MAX), CL_INVALID_GLOBAL_OFFSET,
             "in dimension {}, the offset plus the global size overflows", d);

@@ -6,3 +6,7 @@ kernel __attribute__((reqd_work_group_size(8, 1, 1))) void fixed(global int *dat
 kernel void sample(global float4 *out, read_only image2d_t image, sampler_t sampler) {
   out[get_global_id(0)] = read_imagef(image, sampler, (int2)(get_global_id(0), 0));
 }
+kernel void tiled(global int *data) {
+  local int tile[32];
+  tile[get_local_id(0)] = 1;
+}
