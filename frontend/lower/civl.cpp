@@ -66,7 +66,7 @@ void emit_counted_loop(Unit& unit, ir::ValueId count, SourceRange range, Each ea
 void lower_atomic_block(Unit& unit, const ast::Statement& statement) {
   call_external(unit, "$atomic_begin", unit.common.void_type, {}, statement.range);
   const size_t outside = unit.body->cleanups.size();
-  unit.body->cleanups.emplace_back();
+  unit.body->cleanups.push_back({Cleanup::Action::EndAtomicBlock, statement.range});
   if (statement.kind == ast::StatementKind::When) {
     ir::Builder& builder = unit.builder();
     const ir::BlockId test = start_block(builder);

@@ -1,5 +1,7 @@
 #include "frontend/lower/cleanups.h"
 
+#include <fmt/core.h>
+
 #include "frontend/lower/calls.h"
 #include "frontend/lower/cpp_library.h"
 
@@ -7,13 +9,17 @@ namespace clverify::frontend {
 
 void emit_cleanups(Unit& unit, std::span<const Cleanup> from, std::span<const Cleanup> to, SourceRange range) {
   const auto [shared_end, entered] = std::mismatch(from.begin(), from.end(), to.begin(), to.end());
-  if (entered != to.end()) fail(range, "this jump enters an `$atomic` block, or passes an object's constructor");
-  for (auto cleanup = from.end(); cleanup != shared_end;) {
-    if ((--cleanup)->object == nullptr) {
+  if (entered != to.end()) {
+    fail(range,
+         fmt::format("a jump cannot enter the {} on line {}",
+                     entered->action == Cleanup::Action::EndAtomicBlock ? "`$atomic` block" : "scope that starts",
+                     entered->start.line));
+  }
+  for (auto cleanup = from.rbegin(); cleanup.base() != shared_end; ++cleanup) {
+    if (cleanup->action == Cleanup::Action::EndAtomicBlock)
       call_external(unit, "$atomic_end", unit.common.void_type, {}, range);
-    } else {
+    if (cleanup->action == Cleanup::Action::Destroy)
       destroy_object(unit, lvalue_at(cleanup->address, {cleanup->object}, range));
-    }
   }
 }
 

@@ -7,7 +7,7 @@
 
 namespace clverify::frontend {
 
-// Emits those of `from` that are not in `to`, the last first.
+// Emits those of `from` that are not in `to`, the last first. Throws InputError if `to` has more.
 void emit_cleanups(Unit& unit, std::span<const Cleanup> from, std::span<const Cleanup> to, SourceRange range);
 
 // Emits and forgets the cleanups after the first `count`.

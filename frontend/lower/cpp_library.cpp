@@ -111,7 +111,8 @@ void destroy_object(Unit& unit, const Operand& place) { call_method(unit, "destr
 
 Operand call_library_method(Unit& unit, const ast::Expr& call, const ast::Expr& member, const Operand& object) {
   if (!object.is_lvalue && without_parentheses(*member.a).kind == ast::ExprKind::Call) {
-    unit.body->temporaries.emplace_back(unit.builder().current_block(), Cleanup{object.type, object.id()});
+    unit.body->temporaries.emplace_back(unit.builder().current_block(),
+                                        Cleanup{Cleanup::Action::Destroy, call.range, object.type, object.id()});
   }
   std::vector<Operand> arguments = lower_arguments(unit, call.list);
   arguments.insert(arguments.begin(), object);

@@ -66,7 +66,9 @@ void lower_automatic(Unit& unit, Variable variable) {
   Symbol& symbol = declare_local(unit, variable.name, variable.type);
   const Operand place = lvalue_of(unit, symbol, range);
   const ir::Type& type = *place.type;
-  if (is_library_type(type) && !unit.body->is_library) unit.body->cleanups.push_back({&type, place.id()});
+  if (is_library_type(type) && !unit.body->is_library) {
+    unit.body->cleanups.push_back({Cleanup::Action::Destroy, range, &type, place.id()});
+  }
   if (variable.has_value()) {
     if (!initializer) initializer = initializer_of(unit, variable);
     initialize(unit, place, *initializer);
@@ -250,6 +252,9 @@ void lower_declarator(Unit& unit, const ast::Declaration& declaration, const Qua
   if (declaration.body != nullptr && (!is_function || declarator.derivations.empty())) {
     fail(declaration.body->range, "expected `;` or `=` before `{`");
   }
+  // What is computed here would be missing after a jump past it.
+  if (!is_function && (type.is_reference || has_runtime_size(unit, *type.type)))
+    unit.body->cleanups.push_back({.start = name.range});
   if (declaration.specifiers.words.has(Word::Typedef)) return declare_typedef(unit, name, type);
   if (is_function) return lower_function(unit, declaration, declarator, type.type);
   lower_variable(unit, {name, type, declaration.specifiers.words, item.initializer, arguments});

@@ -141,10 +141,6 @@ std::vector<ParameterInfo> old_style_parameters(Unit& unit, const ast::Declarati
   return parameters;
 }
 
-bool has_runtime_size(const Unit& unit, const ir::Type& type) {
-  return unit.runtime_sizes.contains(&type) || (type.element != nullptr && has_runtime_size(unit, *type.element));
-}
-
 void receive_parameters(Unit& unit, const ast::Derivation& written, const ir::Type& type, SourceRange range) {
   const Signature& signature = unit.program.signature_of(type);
   unit.body->result = signature.result;

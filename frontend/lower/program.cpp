@@ -58,10 +58,11 @@ const ir::Type* Program::function_type(Signature signature, bool is_variadic) {
   return type;
 }
 
-uint32_t Program::startup_index() { return external_function("(global constructors)", module.types.void_type()); }
-
 Body& Program::startup() {
-  if (startup_ == nullptr) startup_ = std::make_unique<Body>(module, module.functions[startup_index()]);
+  if (startup_ == nullptr) {
+    const uint32_t index = external_function("(global constructors)", module.types.void_type());
+    startup_ = std::make_unique<Body>(module, module.functions[index]);
+  }
   return *startup_;
 }
 

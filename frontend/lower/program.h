@@ -65,7 +65,6 @@ class Program {
 
   // Where C++ initialises the globals that need code. `main` calls it first.
   Body& startup();
-  uint32_t startup_index();
 
   // Checks what needs all the units, and simplifies every function.
   void finish();

@@ -93,7 +93,7 @@ void lower_switch(Unit& unit, const ast::Statement& statement) {
   ir::Builder& builder = unit.at(statement.range);
   const ir::BlockId tests = start_block(builder);
   const ir::BlockId after = builder.add_block();
-  Switch cases{value.type};
+  Switch cases{body.cleanups};
   const Temporarily innermost(body.innermost_switch, &cases);
   const Temporarily breaks(body.break_target, {after, body.cleanups});
   builder.move_to(builder.add_block());
@@ -115,6 +115,7 @@ void lower_switch(Unit& unit, const ast::Statement& statement) {
 void lower_case_labels(Unit& unit, std::span<const ast::CaseLabel> labels) {
   Switch* cases = unit.body->innermost_switch;
   if (cases == nullptr) fail(labels[0].range, "this label is not inside a `switch`");
+  emit_cleanups(unit, cases->cleanups, unit.body->cleanups, labels[0].range);  // none, but it checks the jump
   const ir::BlockId block = start_block(unit.at(labels[0].range));
   for (const ast::CaseLabel& label : labels) {
     if (label.first == nullptr) {
@@ -205,6 +206,7 @@ Operand lower_statement_expression(Unit& unit, const ast::Expr& expr) {
   const BlockScope scope(unit);
   const Temporarily cleanups(unit.body->cleanups,
                              unit.body->cleanups);  // its objects may be its value, so they live on
+  unit.body->cleanups.push_back({.start = expr.range});
   for (const ast::Statement* statement : expr.block->statements) {
     if (statement == expr.block->statements.back() && statement->kind == StatementKind::Expression) {
       return lower_value(unit, *statement->value);

@@ -93,14 +93,14 @@ const ir::Type* variable_length_array(Unit& unit, const ir::Type* element, ir::V
 }
 
 const ir::Type* array_type(Unit& unit, const ir::Type* element, const ast::Derivation& step) {
-  const bool has_runtime_size = unit.runtime_sizes.contains(element);
-  if (element->kind == ir::TypeKind::Function || (!element->is_complete && !has_runtime_size)) {
+  const bool has_runtime_rows = unit.runtime_sizes.contains(element);
+  if (element->kind == ir::TypeKind::Function || (!element->is_complete && !has_runtime_rows)) {
     fail(step.range, fmt::format("there can be no array of `{}`, whose size is unknown", ir::to_string(*element)));
   }
   if (step.size == nullptr) return unit.types().array(element, std::nullopt);
   const ir::ValueId count = as_index(unit, lower_expression(unit, *step.size));
   const std::optional<uint64_t> known = unit.builder().constant_value(count);
-  if (!known || has_runtime_size) return variable_length_array(unit, element, count, step.range);
+  if (!known || has_runtime_rows) return variable_length_array(unit, element, count, step.range);
   if (static_cast<int64_t>(*known) < 0) fail(step.range, "the length of this array is negative");
   const ir::Type* type = unit.types().array(element, *known);
   limit_size(type->size, step.range);
@@ -226,6 +226,10 @@ uint32_t requested_alignment(Unit& unit, std::span<const ast::Attribute> attribu
     largest = std::max(largest, alignment);
   }
   return static_cast<uint32_t>(largest);
+}
+
+bool has_runtime_size(const Unit& unit, const ir::Type& type) {
+  return unit.runtime_sizes.contains(&type) || (type.element != nullptr && has_runtime_size(unit, *type.element));
 }
 
 size_t depth_of(Unit& unit, const ir::Type& type, SourceRange range) {

@@ -27,6 +27,9 @@ const ast::Attribute* find_attribute(std::span<const ast::Attribute> attributes,
 // The largest alignment that the attributes ask for, or 0.
 uint32_t requested_alignment(Unit& unit, std::span<const ast::Attribute> attributes);
 
+// Whether it is a variable-length array, or leads to one.
+bool has_runtime_size(const Unit& unit, const ir::Type& type);
+
 // How deeply arrays, pointers and members nest in the type. Throws InputError past the limit.
 size_t depth_of(Unit& unit, const ir::Type& type, SourceRange range);
 

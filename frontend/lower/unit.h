@@ -15,8 +15,12 @@
 
 namespace clverify::frontend {
 
-// What must happen when control leaves a scope: an `$atomic` block ends, or a C++ object is destroyed.
+// A stretch of code that no jump may enter, and what must happen when control leaves it.
 struct Cleanup {
+  enum class Action : uint8_t { Nothing, EndAtomicBlock, Destroy };
+
+  Action action = Action::Nothing;
+  SourceRange start;
   const ir::Type* object = nullptr;
   ir::ValueId address = ir::kNone;
 
@@ -37,7 +41,7 @@ struct SwitchCase {
 };
 
 struct Switch {
-  const ir::Type* type = nullptr;
+  std::vector<Cleanup> cleanups;
   std::vector<SwitchCase> cases = {};
   ir::BlockId otherwise = ir::kNone;
 };

@@ -117,7 +117,11 @@ TEST(Frontend, SaysWhereAndWhyItRefuses) {
       {"a.cpp", "#include <CL/cl.hpp>\ncl::Context c;", "unsupported 2:1: `cl::Context` is beyond"},
       {"a.cpp", "struct A { int f() { return 1; } };", "unsupported 1:12: a member function"},
       {"a.cpp", "struct A { A() {} };", "unsupported 1:12: a member function"},
-      {"a.cvl", "int main() { goto in; $atomic { in:; } }", "1:19: this jump enters an `$atomic` block"},
+      {"a.cvl", "int main() { goto in; $atomic { in:; } }", "1:19: a jump cannot enter the `$atomic` block on line 1"},
+      {"a.c", "void f(int n) { goto in;\nint a[n]; in: *a = 1; }",
+       "1:22: a jump cannot enter the scope that starts on line 2"},
+      {"a.c", "void f(int n) { switch (n) { int a[n]; case 1: *a = 1; } }", "1:40: a jump cannot enter"},
+      {"a.c", "int f(int n) { goto in; return n * ({ in:; 2; }); }", "1:21: a jump cannot enter"},
   };
   for (const auto& [name, text, expected] : cases) {
     EXPECT_EQ(refusal_of(name, text).substr(0, expected.size()), expected) << text;
