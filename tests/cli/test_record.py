@@ -38,7 +38,11 @@ cl.enqueue_copy(queue, data, buffer)
 {end}
 """
 
-SCATTER = "kernel void reverse(global int* data) {\n  if (get_global_id(0) < 64) data[64 + data[get_global_id(0)]] = get_global_id(0);\n}\n"
+SCATTER = """\
+kernel void reverse(global int* data) {
+  if (get_global_id(0) < 64) data[64 + data[get_global_id(0)]] = get_global_id(0);
+}
+"""
 
 
 def line_of(text, words):
@@ -77,7 +81,8 @@ class Record(Case):
 
     def test_python_kernel_is_reported_at_the_script(self):
         script = self.record_python(RACY)
-        self.assertIn(("host.py", line_of(script, "tile[63 - lid]")), places(self.report("defect", "run.trace"), "data-race"))
+        race = places(self.report("defect", "run.trace"), "data-race")
+        self.assertIn(("host.py", line_of(script, "tile[63 - lid]")), race)
         self.record_python(FIXED)
         self.report("verified", "run.trace")
 
