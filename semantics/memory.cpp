@@ -7,6 +7,7 @@
 namespace clverify::semantics {
 namespace {
 
+constexpr ObjectId kDeadObjectsCompared = 16;
 constexpr size_t kMaxObjects = size_t{1} << 21;
 
 // Further out, an address would be taken for one in the next object.
@@ -51,6 +52,18 @@ void Memory::release(ObjectId id, bool may_recycle) {
     std::shared_ptr<Object>& freed = own_slot(id);
     freed = slot(kNoObject);
     recyclable_.push_back(id);
+    return;
+  }
+  // Each call of a function leaves the same dead variables behind.
+  const Object& dying = (*this)[id];
+  for (ObjectId twin = id - 1; twin > kNoObject && id - twin <= kDeadObjectsCompared; --twin) {
+    const Object& dead = (*this)[twin];
+    if (dead.is_live || dead.origin.file == nullptr || dead.origin != dying.origin || dead.size != dying.size ||
+        dead.name != dying.name || dying.space != ir::Space::Generic || dying.view_of != kNoObject) {
+      continue;
+    }
+    std::shared_ptr<Object>& freed = own_slot(id);
+    freed = slot(twin);
     return;
   }
   Object& object = edit(id);

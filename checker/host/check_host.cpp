@@ -49,7 +49,7 @@ class HostChecker {
     replay();
     if (!open_doubts().empty()) {
       compute();
-    } else if (proof_.is_worth_searching && !has_defect() && !context_.deadline.passed()) {
+    } else if (proof_.is_worth_searching && proof_.doubts.empty() && !has_defect() && !context_.deadline.passed()) {
       attempt({.rest = InputChoice::Rest::Scattered}, {kStepsToSearch, kStepsToSearch, UINT64_MAX});
     }
     return conclude();
@@ -78,6 +78,7 @@ class HostChecker {
   }
 
   void prove_families(Attempt& result) {
+    if (std::ranges::any_of(result.doubts, &Doubt::is_final) && context_.deadline.passed()) return;
     try {
       Outcome families = device_.launches.prove_deferred();
       for (Label& obstacle : std::exchange(families.obstacles, {})) {

@@ -215,14 +215,13 @@ void HostCall::suspect(const Diagnostic& diagnostic) {
   }
 }
 
-void HostCall::exit(Value status) {
+void HostCall::set_exit_status(Value status) {
   machine_.exit_status = status;
-  machine_.exit_site = range();
-  throw ProgramEnds();
+  exits_ = true;
 }
 
-void HostCall::end_program() {
-  machine_.is_cut_short = true;
+void HostCall::throw_end_of_program() {
+  machine_.is_cut_short = !exits_;
   machine_.exit_site = range();
   if (has_reported_error_) session_.suspect_rest();
   throw ProgramEnds();

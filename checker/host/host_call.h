@@ -59,10 +59,10 @@ class HostCall : public models::libc::Host {
   void report(Diagnostic diagnostic) override;
   void suspect(const Diagnostic& diagnostic) override;
   void assume(std::string assumption) override { session_.device.assume(std::move(assumption)); }
-  [[noreturn]] void exit(Value status) override;
-  [[noreturn]] void end_program() override;
+  void set_exit_status(Value status) override;
 
  private:
+  void throw_end_of_program() override;
   Value must_be_set(Value value);
   void require_argument(size_t index) const;
   [[noreturn]] void stop_at_fault();
@@ -71,6 +71,7 @@ class HostCall : public models::libc::Host {
   Machine& machine_;
   const ir::Function& callee_;
   bool has_reported_error_ = false;
+  bool exits_ = false;
 };
 
 }  // namespace clverify::checker::host

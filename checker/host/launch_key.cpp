@@ -12,8 +12,9 @@ constexpr uint64_t kOpen = UINT64_MAX;
 LaunchKey::LaunchKey(const semantics::Launch& launch, const semantics::Memory& memory) {
   const semantics::NdRange& range = launch.range;
   shape.reserve(64);
-  shape.insert(shape.end(), {reinterpret_cast<uintptr_t>(launch.kernel.get()), range.dimensions.value_or(0),
-                             range.sub_group_size.value_or(0)});
+  shape.insert(shape.end(),
+               {reinterpret_cast<uintptr_t>(launch.kernel.get()), range.dimensions.value_or(0),
+                range.sub_group_size.value_or(0), range.max_group_size, range.needs_even_groups ? 1U : 0U});
   for (size_t dimension = 0; dimension < 3; ++dimension) {
     shape.insert(shape.end(), {range.local_size[dimension].value_or(kOpen), range.offset[dimension].value_or(kOpen)});
     numbers.push_back(range.global_size[dimension].value_or(kOpen));

@@ -40,7 +40,7 @@ class RecordedHost final : public models::Call {
   void call_back(semantics::Value function, std::vector<semantics::Value> arguments) override;
   void report(Diagnostic diagnostic) override;
   void suspect(const Diagnostic& diagnostic) override;
-  [[noreturn]] void end_program() override { throw RecordingStops(); }
+  void throw_end_of_program() override { throw RecordingStops(); }
 
  private:
   // A mapping or an SVM allocation: the model chose where it is, not the driver.

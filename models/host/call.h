@@ -8,6 +8,7 @@
 #include "semantics/contents.h"
 #include "semantics/memory.h"
 #include "support/diagnostic.h"
+#include "support/error.h"
 
 namespace clverify::models {
 
@@ -51,10 +52,16 @@ class Call {
   virtual void suspect(const Diagnostic& diagnostic) = 0;
 
   // The program stops here: `exit`, or a deadlock.
-  [[noreturn]] virtual void end_program() = 0;
+  [[noreturn]] void end_program() {
+    throw_end_of_program();
+    broken_invariant("a program goes on after its end");
+  }
 
   semantics::Value pointer(size_t index) { return decide(argument(index), ir::Scalar::Pointer); }
   uint64_t number(size_t index) { return decide(argument(index), argument_type(index)).bits; }
+
+ private:
+  virtual void throw_end_of_program() = 0;
 };
 
 }  // namespace clverify::models

@@ -84,7 +84,12 @@ class Host : public Call {
   virtual std::shared_ptr<const std::string> read_file(const std::string& path) = 0;
 
   virtual void assume(std::string assumption) = 0;
-  [[noreturn]] virtual void exit(Value status) = 0;
+  virtual void set_exit_status(Value status) = 0;
+
+  [[noreturn]] void exit(Value status) {
+    set_exit_status(status);
+    end_program();
+  }
 
   int64_t integer(size_t index) { return ir::to_signed(number(index), ir::width_of(argument_type(index))); }
   std::string text(size_t index, uint64_t limit = UINT64_MAX) { return string(pointer(index), limit); }
