@@ -21,19 +21,18 @@ struct Allowance {
   int64_t enumeration_steps;
   uint32_t z3_integer_resources;
   uint32_t z3_bit_resources;
+  Circuit::Gate z3_gates;  // Z3 does not count the time that it takes to read a question
 };
 
 // By Effort.
 constexpr Allowance kAllowances[] = {
-    {24'000, 2'000, 2'000, 0, 0},
-    {100'000, 100'000, 1'000'000, 30'000, 200'000},
-    {400'000, 400'000, 30'000'000, 1'000'000, 8'000'000},
+    {24'000, 2'000, 2'000, 0, 0, 0},
+    {250'000, 100'000, 1'000'000, 30'000, 200'000, 500},
+    {1'500'000, 400'000, 30'000'000, 1'000'000, 8'000'000, 20'000},
 };
 
 // Strategies, with their shares of the search's work in percent.
 constexpr std::pair<Strategy, int> kSearchPlan[] = {{Strategy::Reason, 80}, {Strategy::Guess, 20}};
-
-constexpr Circuit::Gate kMaxGatesForZ3 = 20'000;
 
 bool is_decided(const Answer& answer) { return answer.result != Satisfiability::Unknown; }
 
@@ -121,7 +120,7 @@ struct Solver::Ladder {
     Answer answer = search_lazily(slice, circuit, allowance);
     if (!is_decided(answer)) answer = search(circuit, allowance, work, translation);
     if (!is_decided(answer)) answer = try_values(circuit, Model(), allowance);
-    if (effort != Effort::Cheap && circuit.size() <= kMaxGatesForZ3) {
+    if (circuit.size() <= allowance.z3_gates) {
       if (!is_decided(answer) && translation) {
         answer = ask_z3_about_integers(z3, *translation, allowance.z3_integer_resources);
       }

@@ -47,7 +47,6 @@ struct Terms::Table {
   struct Entry {
     Node node;
     Bounds bounds;
-    uint64_t last_visit = 0;
   };
 
   struct Slot {
@@ -59,7 +58,7 @@ struct Terms::Table {
   std::vector<Entry*> entries;
   std::vector<Slot> slots = std::vector<Slot>(256);  // open addressing
   std::deque<SymbolInfo> symbols;
-  uint64_t visits = 0;
+  std::vector<uint64_t> reached;  // a bit for each term; all are 0 between calls of `subterms`
   unsigned rewrite_depth = 0;
   unsigned rewrites_left = 0;
 
@@ -287,16 +286,27 @@ Term Terms::substitute(Term term, Substitution& substitution) {
 }
 
 std::vector<Term> Terms::subterms(std::span<const Term> roots) const {
-  const uint64_t visit = ++table_->visits;
+  std::vector<uint64_t>& reached = table_->reached;
+  reached.resize(size() / 64 + 1);
   std::vector<Term> found;
+  std::vector<size_t> words;  // sorting these is far cheaper than sorting the terms
   const auto reach = [&](Term term) {
-    if (std::exchange((*table_)[term].last_visit, visit) != visit) found.push_back(term);
+    const size_t word = static_cast<size_t>(term) / 64;
+    const uint64_t bit = uint64_t{1} << (static_cast<size_t>(term) % 64);
+    if (reached[word] == 0) words.push_back(word);
+    if ((reached[word] & bit) == 0) found.push_back(term);
+    reached[word] |= bit;
   };
   for (const Term root : roots) reach(root);
   for (size_t next = 0; next < found.size(); ++next) {
     for (const Term operand : node(found[next]).operands) reach(operand);
   }
-  std::sort(found.begin(), found.end());
+  std::sort(words.begin(), words.end());
+  found.clear();
+  for (const size_t word : words) {
+    for (uint64_t& bits = reached[word]; bits != 0; bits &= bits - 1)
+      found.push_back(static_cast<Term>(word * 64 + std::countr_zero(bits)));
+  }
   return found;
 }
 

@@ -139,22 +139,6 @@ System::Row narrowest_near(const System& system, Variable variable) {
   return best;
 }
 
-// A digit with so few values that trying each is better than arithmetic on its large factor.
-std::optional<System::Digit> digit_worth_splitting(const System& system) {
-  std::optional<System::Digit> best;
-  for (const System::Row& row : system.rows()) {
-    if (!row.allowed.is_bounded()) continue;
-    System::Digit digit = system.narrowest_digit(row);
-    if (digit.form.is_constant()) continue;
-    Reasons unused = 0;
-    digit.values = intersect(digit.values, system.bounds(digit.form, unused));
-    const Integer span = digit.values.span();
-    if (span > 0 && span <= kSpanWorthSplitting && digit.radix >= (best ? best->radix + 1 : kLeastRadixWorthSplitting))
-      best = std::move(digit);
-  }
-  return best;
-}
-
 class Eliminator {
  public:
   std::vector<Integer> values;
@@ -271,6 +255,21 @@ class Eliminator {
 };
 
 }  // namespace
+
+std::optional<System::Digit> digit_worth_splitting(const System& system) {
+  std::optional<System::Digit> best;
+  for (const System::Row& row : system.rows()) {
+    if (!row.allowed.is_bounded()) continue;
+    System::Digit digit = system.narrowest_digit(row);
+    if (digit.form.is_constant()) continue;
+    Reasons unused = 0;
+    digit.values = intersect(digit.values, system.bounds(digit.form, unused));
+    const Integer span = digit.values.span();
+    if (span > 0 && span <= kSpanWorthSplitting && digit.radix >= (best ? best->radix + 1 : kLeastRadixWorthSplitting))
+      best = std::move(digit);
+  }
+  return best;
+}
 
 Integer Point::value(const Polynomial& polynomial) const {
   Reasons unused = 0;

@@ -24,6 +24,9 @@ class Point {
   std::vector<Integer> values_;
 };
 
+// A digit with so few values that trying each is better than arithmetic on its large factor.
+std::optional<System::Digit> digit_worth_splitting(const System& system);
+
 // A point near 0 of a simplified system, or why there is none. The point is valid until the system changes.
 std::variant<Point, Reasons> find_point(const System& system);
 

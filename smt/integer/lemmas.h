@@ -17,6 +17,7 @@ inline constexpr Integer kFewValues = 33;  // so few that each is tried
 struct Attempts {
   std::vector<Polynomial> cofactors;
   unsigned scalings = 0;
+  unsigned digits = 0;
   unsigned guesses = 0;
 };
 

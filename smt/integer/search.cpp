@@ -15,6 +15,7 @@ namespace {
 
 constexpr unsigned kMaxSearchDepth = 200;
 constexpr size_t kMaxRowsForScaling = 60;
+constexpr unsigned kMaxDigitSplits = 6;
 constexpr unsigned kMaxGuessesWhileReasoning = 3;
 constexpr unsigned kSharedReason = kSearchReasons - 1;  // stands for every split from this depth on
 
@@ -79,6 +80,15 @@ std::optional<Fact> choice_of_a_factor(const Case& current) {
   return std::nullopt;
 }
 
+// Other splits bring equations, and solving those would mix the digits up.
+std::optional<Fact> digit_split(const System& system) {
+  const std::optional<System::Digit> digit = digit_worth_splitting(system);
+  if (!digit || digit->form.summands.size() < 2) return std::nullopt;
+  Problem& problem = system.problem();
+  const Polynomial likely = Polynomial::number(digit->values.nearest_to(0));
+  return Fact{problem.any({problem.equal(digit->form, likely), problem.differ(digit->form, likely)})};
+}
+
 class CaseSearch {
  public:
   CaseSearch(Translation& translation, Strategy strategy) : translation_(translation), strategy_(strategy) {}
@@ -139,6 +149,7 @@ class CaseSearch {
     std::optional<Fact> truth = reasons ? wrap_split(current, translation_.arithmetic()) : std::nullopt;
     if (!truth && reasons) truth = cofactor_split(system, false, attempts);
     if (!truth && reasons && product) truth = choice_of_a_factor(current);
+    if (!truth && !product && attempts.digits++ < kMaxDigitSplits) truth = digit_split(system);
     if (!truth) truth = broken_disjunction(current, point);
     if (!truth) truth = broken_congruence(current, point);
     if (truth) return {*truth};
