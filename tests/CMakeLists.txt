@@ -32,3 +32,10 @@ foreach(script compare protocols)
   add_test(NAME soundness/${script} COMMAND Python3::Interpreter -B ${script}.py --clverify ${PROJECT_BINARY_DIR}/clverify
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/soundness)
 endforeach()
+
+add_test(NAME replay/sweep
+         COMMAND Python3::Interpreter -B replay/sweep.py --clverify ${PROJECT_BINARY_DIR}/clverify --jobs 2
+                 --device "Portable Computing Language" --expect replay/hidden_on_cpu.tsv
+                 cases/core cases/kernels cases/locks
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(replay/sweep PROPERTIES PROCESSORS 2)

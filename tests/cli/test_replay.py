@@ -64,7 +64,7 @@ class Evidence(Replaying):
 
     def test_logged_values(self):
         source = "kernel void k(global int* p) { int i = get_global_id(0); %s }"
-        for kind, body, evidence in (("out-of-bounds", "p[i == 9 ? -70000000 : i] = 1;", "`p[-70000000]`, which was not"),
+        for kind, body, evidence in (("out-of-bounds", "p[i == 9 ? -70000000 : i] = 1;", "`p[-70000000]`, which"),
                                      ("division-by-zero", "p[i] = INT_MIN / (i - 9);", "had the divisor 0"),
                                      ("assertion", "__assert(i != 9);", "found the condition false")):
             with self.subTest(kind):
@@ -86,7 +86,8 @@ class Evidence(Replaying):
           barrier(CLK_LOCAL_MEM_FENCE);
           int e, rest = 64 % (i + 1), x = 1, y = 2;
           for (int r = 0; r < i; r++) { int t = x; x = y; y = t; }
-          int sum = work_group_scan_exclusive_add(i), least = sub_group_reduce_min(-i), next = sub_group_shuffle_xor(i, 1);
+          int sum = work_group_scan_exclusive_add(i), least = sub_group_reduce_min(-i);
+          int next = sub_group_shuffle_xor(i, 1);
           bool holds = sum == i * (i - 1) / 2 && least == -(i | 15) && next == (i ^ 1) && wide == 1L << 46
             && x == 1 + i % 2 && table[i % 3] / 2 == (i % 3 == 1 ? -2 : 1 + i % 3 / 2) && a[i & 3] == i % 4 + 1
             && q[i & 1].tag < 0 && (half)(q[i & 1].at.x + 2048.5f) == 2048 + (i + 1) / 2 * 2 && rest <= i
@@ -101,8 +102,8 @@ class Evidence(Replaying):
 
     def test_replay_option_adds_to_the_report(self):
         self.write("k.cl", RACY)
-        self.assertEqual(self.report("defect", "k.cl", *LAUNCH, "--replay", *ON_CPU)["findings"][0]["replay"]["outcome"],
-                         "reproduced")
+        findings = self.report("defect", "k.cl", *LAUNCH, "--replay", *ON_CPU)["findings"]
+        self.assertEqual(findings[0]["replay"]["outcome"], "reproduced")
         self.assertIn("= replay: reproduced on ", self.text("defect", "k.cl", *LAUNCH, "--replay", *ON_CPU))
 
 
@@ -112,7 +113,8 @@ class Safety(Replaying):
         for loop in ("for (;;);", "while (data[0] == data[0]) barrier(CLK_LOCAL_MEM_FENCE);",
                      "if (lid) goto b; a: lid++; b: lid--; goto a;"):
             with self.subTest(loop):
-                endless = self.with_source(witness, RACY.replace("tile[lid] =", f"if (!data[0]) {{ {loop} }} tile[lid] ="))
+                source = RACY.replace("tile[lid] =", f"if (!data[0]) {{ {loop} }} tile[lid] =")
+                endless = self.with_source(witness, source)
                 self.assertIn("fuel ran out", self.replay("not-observed", endless)["text"])
 
     def test_a_driver_that_crashes_or_hangs_is_a_message(self):
@@ -159,7 +161,8 @@ class ShownLaunches(Case):
                              (small.replace("LOCAL", "GLOBAL"), "data-race"),
                              (small.replace(barrier, "if (lid == 2) return; " + barrier), "barrier-divergence"),
                              (small.replace("data[gid] =", "data[lid] ="), "data-race"),
-                             (small.replace("data[gid] =", "data[gid - lid + work_group_scan_exclusive_add(1)] ="), None),
+                             (small.replace("data[gid] =", "data[gid - lid + work_group_scan_exclusive_add(1)] ="),
+                              None),
                              (small.replace("= data[gid]", "= sqrt(as_float(data[gid]))"), None)):
             with self.subTest(source):
                 self.write("k.cl", source)

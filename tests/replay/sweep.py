@@ -91,7 +91,8 @@ def replay(clverify: str, device: str | None, trial: Trial) -> Trial:
     command = [clverify, "replay", str(trial.witness), "--format", "json", *(["--device", device] if device else [])]
     start, cpu_before = time.monotonic(), children_cpu_s()
     answer = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
-    return dataclasses.replace(trial, outcome=answer.get("outcome", "error"), changed=answer.get("result_changed", False),
+    return dataclasses.replace(trial, outcome=answer.get("outcome", "error"),
+                               changed=answer.get("result_changed", False),
                                message="; ".join([answer["message"], *answer.get("evidence", [])]),
                                wall_s=round(time.monotonic() - start, 2), cpu_s=round(children_cpu_s() - cpu_before, 2))
 
@@ -102,7 +103,9 @@ def is_as_due(trial: Trial, exceptions: dict[str, str] | None) -> bool:
     if exceptions is None:
         return trial.outcome in ("reproduced", "not-observed")
     reason = exceptions.get(trial.run, exceptions.get(trial.run.partition("#")[0]))
-    return trial.outcome == "reproduced" if reason is None else trial.outcome == "not-observed" and reason in trial.message
+    if reason is None:
+        return trial.outcome == "reproduced"
+    return trial.outcome == "not-observed" and reason in trial.message
 
 
 def summarise(trials: list[Trial]) -> Iterator[str]:
