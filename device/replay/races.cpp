@@ -136,9 +136,11 @@ class RaceExperiment {
 
   Attempt explain_absence(const Observation& seen) const {
     const size_t idle = seen.log->access_count[0] == 0 ? 0 : 1;
-    return {Sighting::NoAccess, why_cut_short(seen).value_or(fmt::format(
-                                    "{} did not touch {} on this device", actor_name(idle),
-                                    rig_.scene.describe(plan_.watched, rig_.scene.witness.actors[0].size)))};
+    const std::string reason =
+        fmt::format("{} did not touch {} on this device{}", actor_name(idle),
+                    rig_.scene.describe(plan_.watched, rig_.scene.witness.actors[0].size),
+                    rig_.sites.atomics_may_order ? "; whether it does may depend on the order of the atomics" : "");
+    return {Sighting::NoAccess, why_cut_short(seen).value_or(reason)};
   }
 
   Attempt explain_order(const Observation& seen) const {
