@@ -10,12 +10,12 @@ AccessMode mode_of(const semantics::Access& access) {
   const ir::Instruction& instruction = access.instruction;
   const semantics::Object& object = access.memory[access.pointer.object];
   const bool is_image = object.image || (object.type == nullptr && !object.size);  // an open one has neither
-  AccessMode mode;
+  AccessMode mode{};
   mode.writes = access.writes;
   mode.is_atomic = instruction.op == ir::Op::Atomic;
   mode.is_volatile = !mode.is_atomic && instruction.flags.is_volatile;
   mode.channel = object.space == ir::Space::Local ? Channel::Local : is_image ? Channel::Image : Channel::Global;
-  if (mode.is_atomic) mode.scope = instruction.sync.scope;
+  mode.scope = mode.is_atomic ? instruction.sync.scope : ir::Scope::Device;
   // An aligned volatile load is as atomic as OpenCL 1.x can say, and has device scope; no other volatile access is.
   const bool is_aligned_load = instruction.op == ir::Op::Load && access.location.offset % access.size == 0;
   if (mode.is_volatile && is_aligned_load) mode.is_atomic = true;

@@ -7,9 +7,11 @@ namespace clverify::checker {
 void Shadow::read(semantics::ObjectId object, uint64_t cell, Records& records) const {
   const auto pages = objects_.find(object);
   if (pages == objects_.end()) return;
-  const auto found = pages->second->find(cell / kPageCells);
-  if (found == pages->second->end() || (found->second.occupied >> cell % kPageCells & 1) == 0) return;
-  const Page& page = *found->second.page;
+  const auto shelf = pages->second->find(cell / kShelfCells);
+  if (shelf == pages->second->end()) return;
+  const PageEntry& entry = shelf->second[cell / kPageCells % kShelfPages];
+  if ((entry.occupied >> cell % kPageCells & 1) == 0) return;
+  const Page& page = **entry.page;
   records.push_back(page.first[cell % kPageCells]);
   if (page.others.empty()) return;
   const std::vector<Record>& others = page.others[cell % kPageCells];
@@ -17,8 +19,8 @@ void Shadow::read(semantics::ObjectId object, uint64_t cell, Records& records) c
 }
 
 void Shadow::write(semantics::ObjectId object, uint64_t cell, const Records& before, const Records& after) {
-  PageEntry& entry = objects_[object].edit()[cell / kPageCells];
-  Page& page = entry.page.edit();
+  PageEntry& entry = objects_[object].edit()[cell / kShelfCells][cell / kPageCells % kShelfPages];
+  Page& page = (entry.page ? *entry.page : entry.page.emplace()).edit();
   const uint64_t bit = uint64_t{1} << cell % kPageCells;
   entry.occupied &= ~bit;
   if (before.size() > 1) page.others[cell % kPageCells].clear();
@@ -59,8 +61,9 @@ void Shadow::forget_object(semantics::ObjectId object) {
   const auto pages = objects_.find(object);
   if (pages == objects_.end()) return;
   if (is_summarised_) {
-    for (const auto& [number, page] : *pages->second) {
-      for (uint64_t cell = number * kPageCells; cell < (number + 1) * kPageCells; ++cell) {
+    for (const auto& [number, shelf] : *pages->second) {
+      for (uint64_t cell = number * kShelfCells; cell < (number + 1) * kShelfCells; ++cell) {
+        if (shelf[cell / kPageCells % kShelfPages].occupied == 0) continue;
         Records dropped;
         read(object, cell, dropped);
         for (const Record& record : dropped) summarise(object, cell, record, false);
@@ -77,7 +80,7 @@ bool Shadow::has_records_of(Agent agent) const {
 
 size_t Shadow::size() const {
   size_t entries = epochs_->size() / 4;
-  for (const auto& [object, pages] : objects_) entries += pages->size();
+  for (const auto& [object, pages] : objects_) entries += pages->size() * kShelfPages / 4;
   return entries;
 }
 

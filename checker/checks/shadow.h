@@ -10,11 +10,11 @@ namespace clverify::checker {
 
 // How an access conflicts with others.
 struct AccessMode {
-  bool writes : 1 = false;
-  bool is_volatile : 1 = false;
-  bool is_atomic : 1 = false;
-  ir::Scope scope : 2 = ir::Scope::Device;  // of an atomic
-  Channel channel : 2 = Channel::Global;
+  bool writes : 1;
+  bool is_volatile : 1;
+  bool is_atomic : 1;
+  ir::Scope scope : 2;  // of an atomic
+  Channel channel : 2;
 
   bool operator==(const AccessMode&) const = default;
 };
@@ -25,7 +25,7 @@ struct Record {
   Agent agent = 0;
   uint32_t time = 0;
   uint8_t bytes = 0;  // a bit for each; none if the record is empty
-  AccessMode mode;
+  AccessMode mode{};
 
   bool operator==(const Record&) const = default;
 };
@@ -58,6 +58,8 @@ class Shadow {
 
  private:
   static constexpr uint64_t kPageCells = 64;
+  static constexpr uint64_t kShelfPages = 16;
+  static constexpr uint64_t kShelfCells = kShelfPages * kPageCells;
 
   struct Page {
     std::vector<std::vector<Record>> others;  // for each cell, once any has two records
@@ -65,10 +67,10 @@ class Shadow {
   };
   // A first access to a cell then reads nothing of the page, which is seldom in the cache.
   struct PageEntry {
-    CopyOnWrite<Page> page;
+    std::optional<CopyOnWrite<Page>> page;
     uint64_t occupied = 0;  // a bit for each cell
   };
-  using Pages = std::unordered_map<uint64_t, PageEntry>;
+  using Pages = std::unordered_map<uint64_t, std::array<PageEntry, kShelfPages>>;  // few enough to stay in the cache
   using Epoch = std::tuple<Agent, uint32_t, Channel>;
 
   void read(semantics::ObjectId object, uint64_t cell, Records& records) const;

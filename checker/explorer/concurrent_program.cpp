@@ -70,14 +70,29 @@ class ProgramChecker {
     }
   }
 
+  // The first try orders too little, which is quicker, and enough for most programs.
   Outcome run() {
-    ProgramMachine machine(context_, program_, rules(false));
+    if (!search_symbolically(true)) {
+      outcome_ = {};
+      search_symbolically(false);
+    }
+    outcome_.assumptions.emplace_back("every process that can take a step takes one sooner or later");
+    return std::move(outcome_);
+  }
+
+ private:
+  // False if it stopped at a race that only its forgetting made.
+  bool search_symbolically(bool forgets_finished) {
+    Rules symbolic = rules(false);
+    symbolic.forgets_finished = forgets_finished;
+    ProgramMachine machine(context_, program_, symbolic);
     machine.fuel = kFuelForProgram;
-    const SearchResult result = search(machine, options([&](const World& world) {
-                                         for (const Finding& finding : std::exchange(machine.findings, {}))
-                                           reproduce(machine, world, finding.diagnostic);
-                                         return outcome_.verdict() != Verdict::Defect;
-                                       }));
+    const SearchResult result =
+        search(machine, options([&](const World& world) {
+                 for (const Finding& finding : std::exchange(machine.findings, {}))
+                   reproduce(machine, world, finding.diagnostic);
+                 return outcome_.verdict() != Verdict::Defect && !(forgets_finished && has_unreal_finding_);
+               }));
     if (result.deadlock)
       reproduce(machine, result.deadlock->world,
                 {Kind::Deadlock, "no process can go on", {{program_.kernel->range.place()}}});
@@ -91,11 +106,10 @@ class ProgramChecker {
     }
     if (!is_proved && outcome_.verdict() != Verdict::Defect && machine.obstacle)
       outcome_.obstacles.push_back(*machine.obstacle);
-    outcome_.assumptions.emplace_back("every process that can take a step takes one sooner or later");
-    return std::move(outcome_);
+    return is_proved || outcome_.verdict() == Verdict::Defect ||
+           (!has_unreal_finding_ && settings_.kinds.contains(Kind::DataRace));
   }
 
- private:
   Rules rules(bool is_concrete) const {
     return {.kinds = settings_.kinds, .is_concrete = is_concrete, .compares_clocks = true};
   }
@@ -116,6 +130,7 @@ class ProgramChecker {
         return;
       if (!concrete.filler) break;
     }
+    has_unreal_finding_ = true;
     machine.note_obstacle(suspected.labels.front().place,
                           "no inputs were found that show this, nor a proof that none do: " + suspected.message);
   }
@@ -166,6 +181,7 @@ class ProgramChecker {
   semantics::Launch program_;
   std::vector<semantics::ObjectId> inputs_;
   Outcome outcome_;
+  bool has_unreal_finding_ = false;
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ class FootprintRecorder {
     std::vector<semantics::ByteRange> ranges() const;
 
    private:
-    static constexpr uint64_t kWordsInPage = 256;
+    static constexpr uint64_t kWordsInPage = 512;
     std::unordered_map<uint64_t, std::array<uint64_t, kWordsInPage>> pages_;  // a bit for each byte
   };
 

@@ -131,7 +131,7 @@ void Machine::begin_step(World& world, semantics::ProcessId id) {
   world.unsettled.push_back(id.slot);
   world.step = ++steps_;
   world.accesses = world.processes.edit_group(id.slot).idle_passes = 0;
-  world.made_headway = false;
+  world.made_headway = world.only_tests = world.is_refused = false;
 }
 
 bool Machine::is_out_of_patience(World& world, uint32_t slot) {
@@ -149,6 +149,7 @@ int64_t Machine::cost_of_copy(const World& world) {
 }
 
 void Machine::fork(size_t alternatives, const std::function<void(World&, size_t)>& take) {
+  world_->only_tests &= alternatives == 1;
   for (size_t alternative = alternatives - 1; alternative > 0; --alternative) {
     take(forks_->emplace_back(*world_), alternative);
     fuel -= kFuelForFork + cost_of_copy(*world_);
@@ -280,9 +281,7 @@ void Machine::note_obstacle(Place place, std::string text) {
   if (!obstacle) obstacle = Label{std::move(place), std::move(text)};
 }
 
-void Machine::note_exhaustion() {
-  note_obstacle({}, "there are too many work-items, schedules or inputs to run them all");
-}
+void Machine::note_exhaustion() { note_obstacle({}, "there are too many steps, schedules or inputs to try them all"); }
 
 void Machine::abandon(Place place, std::string text) {
   note_obstacle(std::move(place), std::move(text));

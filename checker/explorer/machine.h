@@ -45,6 +45,8 @@ struct World {
   // Since the last step began.
   uint64_t step = 0;  // a number that no other step has
   bool has_guessed = false;
+  bool only_tests = false;  // the guard of a `$when`
+  bool is_refused = false;  // by that guard, so the step might as well not have begun
   uint32_t accesses = 0;
 
   bool made_headway = false;  // it went round a loop that is not meant to end, or made a free choice
@@ -60,9 +62,10 @@ struct Rules {
   bool is_lock_step = false;
   bool runs_backwards = false;       // the members of a group, from the last
   bool guesses_comparisons = false;  // of data with data, which lets more states merge
-  bool starts_free = false;          // locks, flags and counters
-  size_t max_values = 32;            // to try of an input that is an address or a size
-  Choices choices = Choices::All;    // where the order of two branches in lock-step is open
+  bool forgets_finished = false;  // what processes learnt from atomic steps: more states merge, and races may be unreal
+  bool starts_free = false;       // locks, flags and counters
+  size_t max_values = 32;         // to try of an input that is an address or a size
+  Choices choices = Choices::All;  // where the order of two branches in lock-step is open
 };
 
 class Machine : public semantics::Observer {

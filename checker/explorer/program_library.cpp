@@ -39,8 +39,10 @@ bool releases_object(std::string_view name) {
 }  // namespace
 
 void ProgramMachine::call_library(std::string_view name) {
+  world_->only_tests &= name == "$atomic_begin" || name == "$blocked" || name == "$current_process";
   if (name == "$atomic_begin" || name == "$blocked" || name == "$yield") return enter_atomic(name != "$atomic_begin");
   if (name == "$atomic_end") {
+    member().state = semantics::Member::State::Running;
     if (--member().atomic_depth == 0) leave_atomic();
     return finish_call();
   }
@@ -66,6 +68,7 @@ void ProgramMachine::call_library(std::string_view name) {
                  name == "calloc"));
   }
   if (releases_object(name)) return release();
+  if (name == "memcpy" || name == "memmove" || name == "memset") return move_bytes(name == "memset");
   if (only_prints(name)) return finish_call();
   if (name == "$exit") {
     member().process.stack.clear();
@@ -109,6 +112,7 @@ void ProgramMachine::fail(const std::string& message) {
 void ProgramMachine::enter_atomic(bool is_resumed) {
   const bool holds_lock = member().atomic_depth > 0 && member().state != semantics::Member::State::Stepping;
   if (is_resumed && holds_lock) {
+    world_->is_refused = world_->only_tests && !has_plain_code_pending();
     leave_atomic();
     if (rules.is_concrete && world_->trail->back().process == running_)
       world_->trail.edit().back().action = "is blocked";
@@ -117,6 +121,9 @@ void ProgramMachine::enter_atomic(bool is_resumed) {
     if (!takes_step()) return;
     acquire_lock(running_.member);
     note("takes an atomic step");
+    world_->only_tests = !is_resumed;
+  } else {
+    world_->only_tests &= world_->accesses == 0;
   }
   if (!is_resumed) ++member().atomic_depth;
   finish_call();
@@ -132,9 +139,6 @@ void ProgramMachine::leave_atomic() {
 
 void ProgramMachine::wait_for_processes(bool has_list) {
   if (!has_concrete_arguments(has_list ? 2 : 1)) return;
-  if (member().atomic_depth > 0)
-    return abandon(semantics::next_instruction(member().process).range.place(),
-                   "waiting for a process inside `$atomic` is not modelled");
   const uint64_t spawned = world_->processes.groups[0]->members.size();
   if (has_list && argument(1).bits > INT32_MAX) return fail("`$waitall` is given a negative count");
   for (uint64_t i = 0; i < (has_list ? argument(1).bits : 1); ++i) {
@@ -145,6 +149,13 @@ void ProgramMachine::wait_for_processes(bool has_list) {
     if (handle.is_symbolic || handle.bits > spawned) return fail("this waits for a `$proc` that names no process");
   }
   member().state = semantics::Member::State::Waiting;
+  if (member().atomic_depth == 0) return;
+  // Inside a block, it gives the lock up only if it has to wait.
+  if (try_to_end_wait(running_.member)) {
+    member().state = semantics::Member::State::Running;
+  } else {
+    leave_atomic();
+  }
 }
 
 void ProgramMachine::choose_int() {
@@ -253,6 +264,19 @@ semantics::Value ProgramMachine::allocate(std::string name, uint64_t bytes, bool
     object.contents = semantics::Contents(semantics::Run::unset(taint));
   }
   return semantics::Value::pointer(memory().add(std::move(object)));
+}
+
+void ProgramMachine::move_bytes(bool is_fill) {
+  if (!has_concrete_arguments(3)) return;
+  const semantics::Value destination = argument(0);
+  const uint64_t bytes = argument(2).bits;
+  if (!is_fill) {
+    interpreter_.copy(memory(), member().process, destination, argument(1), bytes);
+  } else if (interpreter_.announce(memory(), member().process, destination, bytes, true)) {
+    memory().fill(destination, bytes,
+                  {.pattern = std::make_shared<const std::string>(1, static_cast<char>(argument(1).bits))});
+  }
+  finish_call(destination);
 }
 
 // Freeing races with any access that is not ordered before it, as a write does.

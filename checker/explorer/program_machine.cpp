@@ -68,9 +68,11 @@ void ProgramMachine::handle(const semantics::Stop& stop) {
   using enum semantics::Stop::Reason;
   if (stop.reason == Finished) {
     if (member().atomic_depth > 0) leave_atomic();
+    if (rules.forgets_finished) world_->races.order.forget(race_check_.agent);
     member().state = semantics::Member::State::Finished;
     return;
   }
+  world_->only_tests &= stop.reason != Assumes;
   if (stop.reason == Assumes) return assume(context_.value_of(stop.term));
   if (stop.reason == Breakpoint) {
     world_->made_headway |= endless_loops_.contains(stop.instruction);
@@ -89,6 +91,7 @@ void ProgramMachine::handle(const semantics::Stop& stop) {
   std::vector<semantics::Value> arguments;
   for (size_t i = 1; i < stop.instruction->operands.size(); ++i)
     arguments.push_back(semantics::operand(member().process, i));
+  world_->only_tests = false;
   const uint32_t child = world_->processes.groups[0]->everyone().end;
   spawn(*callee, arguments);
   world_->races.order.order(std::array{race_check_.agent}, std::array{agent_of(0, child)});
@@ -98,6 +101,7 @@ void ProgramMachine::handle(const semantics::Stop& stop) {
 
 void ProgramMachine::on_access(const semantics::Access& access) {
   ++world_->accesses;
+  world_->only_tests &= !access.writes;
   // No other process can reach such an object, but another's may have had its id before.
   if (access.memory[access.pointer.object].is_recyclable) return;
   race_check_.remembers = world_->processes[running_].atomic_depth == 0 || has_plain_code_pending();
@@ -118,7 +122,7 @@ bool ProgramMachine::has_plain_code_pending() const {
 bool ProgramMachine::stands_at_lock(uint32_t member) const {
   if (world_->processes[{0, member}].state != semantics::Member::State::Paused) return false;
   const std::string_view callee = callee_of(*world_, member);
-  return callee == "$atomic_begin" || callee == "$blocked";
+  return callee == "$atomic_begin" || world_->processes[{0, member}].atomic_depth > 0;
 }
 
 std::string_view ProgramMachine::callee_of(const World& world, uint32_t member) const {
@@ -155,7 +159,7 @@ bool ProgramMachine::try_to_end_wait(uint32_t member) {
   world_->races.order.order(finished, std::array{agent_of(0, member)});
   semantics::Member& waiter = world_->processes.edit({0, member});
   interpreter_.complete(waiter.process);
-  waiter.state = semantics::Member::State::Running;
+  waiter.state = waiter.atomic_depth == 0 ? semantics::Member::State::Running : semantics::Member::State::Paused;
   return true;
 }
 

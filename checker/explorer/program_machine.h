@@ -57,6 +57,7 @@ class ProgramMachine final : public Machine {
   void mark_as_local();
   void call_math(ir::MathFunction function);
   semantics::Value allocate(std::string name, uint64_t bytes, bool is_zeroed);
+  void move_bytes(bool is_fill);
   void release();
 
   const semantics::Launch& program_;

@@ -107,7 +107,7 @@ class Search {
     edge.makes_headway = world.made_headway;
     const uint64_t fingerprint = machine_.fingerprint(world);
     const bool is_same = edge.from != 0 && fingerprint == graph_.nodes[edge.from].fingerprint;
-    if (is_same && (!machine_.rules.compares_clocks || world.accesses <= 1)) {
+    if (world.is_refused || (is_same && (!machine_.rules.compares_clocks || world.accesses <= 1))) {
       edge.to = edge.from;
       graph_.edges.push_back(edge);
       for (const StateGraph::Edge& twin : move.twins)
@@ -238,17 +238,29 @@ class Search {
     for (const StateGraph::Edge& edge : lasso.loop) deadlock.spinners.push_back(edge.mover);
     std::sort(deadlock.spinners.begin(), deadlock.spinners.end());
     deadlock.spinners.erase(std::unique(deadlock.spinners.begin(), deadlock.spinners.end()), deadlock.spinners.end());
+    for (const semantics::ProcessId id : deadlock.spinners) show_refusal(deadlock.world, id);
     deadlock.unstarted_groups = machine_.group_count() - deadlock.world.started_groups;
     result_.deadlock = std::move(deadlock);
   }
 
+  // Moves a process on to the guard that refuses it, if one does.
+  void show_refusal(World& world, semantics::ProcessId id) {
+    if (world.processes[id].state != semantics::Member::State::Paused) return;
+    World tried = world;
+    std::vector<World> forks;
+    machine_.begin_step(tried, id);
+    if (machine_.advance(tried, forks) == Machine::Status::Settled && tried.is_refused) world = std::move(tried);
+  }
+
   bool take(World& world, const StateGraph::Edge& edge) {
-    if (edge.from != 0) machine_.begin_step(world, edge.mover);
     std::vector<World> outcomes{world};
+    if (edge.from != 0) machine_.begin_step(outcomes.back(), edge.mover);
     while (!outcomes.empty()) {
       World outcome = std::move(outcomes.back());
       outcomes.pop_back();
-      if (!settle(outcome, outcomes) || machine_.fingerprint(outcome) != graph_.nodes[edge.to].fingerprint) continue;
+      if (!settle(outcome, outcomes)) continue;
+      if (outcome.is_refused && edge.to == edge.from) return true;
+      if (machine_.fingerprint(outcome) != graph_.nodes[edge.to].fingerprint) continue;
       world = std::move(outcome);
       return true;
     }

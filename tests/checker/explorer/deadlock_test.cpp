@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "checker/explorer/progress.h"
 #include "tests/checker/explorer/launch_from_text.h"
 
@@ -77,6 +79,33 @@ TEST(Deadlock, ProgressModels) {
     }
     EXPECT_EQ(hangs, test.hangs) << test.about;
   }
+}
+
+// A last loop that never spins, but asks for the work-item's id, turns symmetry off.
+TEST(Deadlock, SymmetryChangesNoVerdict) {
+  std::mt19937 random(1);
+  const auto bit = [&] { return std::to_string(random() % 2); };
+  const auto access = [&]() -> std::string {
+    const std::string word = "m + " + bit();
+    return random() % 3 == 0 ? "READ(" + word + ")" : "atomic_xchg(" + word + ", " + bit() + ")";
+  };
+  int deadlocks = 0;
+  constexpr int kKernels = 150;
+  for (int i = 0; i < kKernels; ++i) {
+    std::string body = "if (" + access() + " == " + bit() + ") " + access() + "; else ";
+    body += "while (" + access() + " == " + bit() + ") {" + (random() % 2 == 0 ? access() + ";" : "") + "} " +
+            access() + ";";
+    const uint64_t groups = 1 + random() % 3;
+    const uint64_t local_size = groups == 3 ? 1 : 4 - groups;
+    const Settings settings{.progress = static_cast<Progress>(random() % 6), .resident_groups = 1 + random() % 2};
+    const std::string reduced = summary_of(check_body(body, groups, local_size, settings));
+    EXPECT_EQ(reduced,
+              summary_of(check_body(body + "while (READ(m + 3) > get_global_id(0)) {}", groups, local_size, settings)))
+        << i << ": " << body;
+    deadlocks += reduced == "deadlock" ? 1 : 0;
+  }
+  EXPECT_GT(deadlocks, kKernels / 5);
+  EXPECT_LT(deadlocks, kKernels * 4 / 5);
 }
 
 TEST(Deadlock, AtAnySize) {

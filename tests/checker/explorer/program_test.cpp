@@ -20,6 +20,7 @@ Outcome check_program(const ProgramCase& test) {
 #include <concurrency.cvh>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 $input int N;
 int x, y, held, flag[2], *p;
 $proc procs[2];
@@ -69,6 +70,15 @@ TEST(Program, Verdicts) {
        "out-of-bounds"},
       {"a parallel loop", "", "int sum = 0; $parfor (int i : 1 .. 4) $atomic { sum += i; }", "$assert(sum == 10);",
        "proved"},
+      {"waiting inside a block lets others in", "$atomic { y++; }", "$atomic { $wait($spawn f(0)); y++; }",
+       "$assert(y == 4);", "proved"},
+      {"a guard that remembers is no idle try",
+       "if (id) $atomic { y = 1; } else $atomic { int old = y; $when (y != old || y); x = old; }", "",
+       "$assert(x == 1);", "assertion"},
+      {"what a finished process knew is known", "",
+       "void later(int); $proc a = $spawn later(0), b = $spawn later(1); $wait(b); x++; $wait(a);",
+       "} void later(int id) { if (id) $when (y); else { x = 1; $atomic { y = 1; } }", "proved"},
+      {"bytes", "memset(flag + id, 1, 4);", "", "memcpy(&x, flag + 1, 4); $assert(x == 0x01010101);", "proved"},
       {"an unknown function", "int mystery(void); mystery();", "", "", "undecided"},
   };
   for (const ProgramCase& test : cases) EXPECT_EQ(summary_of(check_program(test)), test.expected) << test.about;
