@@ -1,40 +1,24 @@
 // Lazy contents: bytes that have definite values, which were not computed.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "checker/host/machine.h"
+#include "semantics/survey.h"
 
 namespace clverify::checker::host {
 
-smt::Range range_of(const semantics::Context& context, Value value, ir::Scalar type);
-smt::Range all_values(ir::Scalar type);
-smt::Range hull_of(smt::Range a, smt::Range b);
+using semantics::all_values;
+using semantics::hull_of;
+using semantics::Offsets;
+using semantics::Survey;
+
+inline bool has_unset_run(const semantics::Contents& contents, ByteRange range) {
+  return has_run(contents, range, semantics::Run::Holds::Unset);
+}
 
 // A value in that range which no witness may choose.
 Value some_value(semantics::Context& context, std::string name, ir::Scalar type, smt::Range range);
-
-// The offsets `first`, `first + stride`, ... up to `last`.
-struct Offsets {
-  uint64_t first = 0;
-  uint64_t last = 0;
-  uint64_t stride = 1;
-
-  uint64_t count() const { return (last - first) / stride + 1; }
-};
-
-// What the scalars at some offsets may be.
-struct Survey {
-  smt::Range values;
-  std::optional<ByteRange> unset;  // the first such bytes
-};
-
-// Reads at most `patience` scalars one by one; beyond that, they may be anything.
-Survey survey(semantics::Context& context, const semantics::Contents& contents, Offsets offsets, ir::Scalar type,
-              uint64_t patience);
-
-bool has_unset_run(const semantics::Contents& contents, ByteRange range);
 
 // Bytes that hold scalars of that type and range, or anything if the type is Void.
 semantics::Run lazy_run(semantics::Context& context, const std::string& name, ir::Scalar type = ir::Scalar::Void,

@@ -6,12 +6,15 @@
 #include <algorithm>
 
 #include "checker/summary/sum.h"
+#include "semantics/survey.h"
 
 namespace clverify::checker::summary {
 
 using semantics::ObjectId;
 using semantics::Run;
 using smt::Term;
+
+constexpr uint64_t kMostLazyEntries = 256;  // each would be a term
 
 Term InitialContents::read(ObjectId id, const Address& address, ir::Scalar type) {
   const semantics::Object& object = summary_.memory[id];
@@ -81,11 +84,19 @@ Term InitialContents::read_table(ObjectId id, const Address& address, ir::Scalar
   const auto first = static_cast<uint64_t>(smt::floor_mod(address.displacement, stride));
   const uint64_t bytes = object.size.value_or(0);
   const uint64_t count = first + size <= bytes ? (bytes - size - first) / stride + 1 : 0;
-  if (count == 0 || count > most_entries || (ir::is_float(type) && detail_ < Detail::Thorough)) {
+  const Column column{id, size, first, stride};
+  if (count > kMostLazyEntries && !tables_.contains(column) &&
+      has_run(object.contents, {0, bytes}, Run::Holds::Unknown)) {
+    const semantics::Offsets offsets{first, first + (count - 1) * stride, stride};
+    const smt::Range values = survey(launch_.context, object.contents, offsets, type, most_entries).values;
+    tables_.emplace(column, Table{terms_.declare({object.name, size * 8, values})});
+    summary_.met_lazy_contents = true;
+  }
+  if (count == 0 || (count > most_entries && !tables_.contains(column)) ||
+      (ir::is_float(type) && detail_ < Detail::Thorough)) {
     return arbitrary(id, address, size);
   }
 
-  const Column column{id, size, first, stride};
   if (!tables_.contains(column)) tables_.emplace(column, scan(column, count));
   const Table& table = tables_.at(column);
   const Term index =

@@ -182,6 +182,9 @@ TEST(HostLaunches, AreProvedOnceAndComputedOnDemand) {
           launch(64, 8, a, a, 0); download(a, r, sizeof r); t[r[63]] = 0;)"},
       {"a result too large", "out-of-bounds", R"(BUILD(a[i] = i / 7;); int r[64], t[8]; cl_mem a = upload(0, sizeof r);
           launch(64, 8, a, a, 0); download(a, r, sizeof r); t[r[63]] = 0;)"},
+      {"the range of lazy data", "verified", R"(BUILD(atomic_inc(&b[a[i]]);); int *p = malloc(4 << 26), bins[256] = {0};
+          for (int i = 0; i < 1 << 26; i++) p[i] = rand() % 256;
+          launch(1 << 26, 256, upload(p, 4 << 26), upload(bins, sizeof bins), 0);)"},
       {"a permutation", "verified", R"(BUILD(b[a[i]] = i;); static int p[1 << 14];
           for (int i = 0; i < 1 << 14; i++) p[i] = i * 77 % (1 << 14);
           launch(1 << 14, 64, upload(p, sizeof p), upload(0, sizeof p), 0);)"},
