@@ -249,6 +249,7 @@ Plan::FreeValue Plan::free_value_of(Regions region) const {
     if (access.type != ir::Scalar::Void) free.size = ir::size_of(access.type);
     if (access.op != ir::Op::Atomic) continue;
     const auto op = access.as<ir::AtomicOp>();
+    if (op >= ir::AtomicOp::SMin && !is_polled(id)) return {};  // a running minimum or maximum is data
     if (op == ir::AtomicOp::CompareExchange) {
       if (const auto expected = ir::constant_of(kernel, access.operands[2]); expected && is_polled(id))
         return {free.size, *expected};

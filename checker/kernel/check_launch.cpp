@@ -7,6 +7,7 @@
 
 #include "checker/kernel/conclusions.h"
 #include "checker/kernel/confirm_doubt.h"
+#include "checker/kernel/fixed_ranges.h"
 #include "checker/kernel/footprints.h"
 #include "checker/preconditions/inference.h"
 #include "checker/protocols/prove_progress.h"
@@ -15,6 +16,7 @@ namespace clverify::checker {
 namespace {
 
 constexpr int64_t kFuelForFirstRun = 2'000'000;
+constexpr int64_t kFuelForSecondRun = 12'000'000;
 constexpr int64_t kFuelForLongRun = 150'000'000;
 
 bool has_error(const Outcome& outcome) { return outcome.verdict() == Verdict::Defect; }
@@ -46,17 +48,17 @@ class LaunchCheck {
       } else {
         prove_and_infer();
       }
-      if (settings_.engine != Engine::Prover && result_.outcome.verdict() == Verdict::Inconclusive &&
-          !has_error(found_))
-        explore_all();
       check_deadlock();
+      if (is_undecided() && settings_.engine != Engine::Prover) explore_all();
+      if (is_undecided() && may_try_harder_) prove_with_full_effort();
     } catch (const OutOfTime&) {
-      if (!has_error(found_) && !has_error(result_.outcome)) throw;
+      if (!has_error(found_) && !has_error(progress_)) throw;
       result_.outcome.merge(
           {.obstacles = {{launch_.kernel->range.place(), "the time limit ran out before every check was done"}}});
       if (result_.outcome.subject.empty()) conclude({.obstacles = result_.outcome.obstacles});
     }
     result_.outcome.merge(std::move(found_));
+    result_.outcome.merge(std::move(progress_));
     result_.needs_lazy_contents &= result_.outcome.verdict() == Verdict::Inconclusive || has_lazy_search_;
     return std::move(result_);
   }
@@ -85,9 +87,12 @@ class LaunchCheck {
                          [&](const Finding& finding) { return shows(finding, doubt); });
     };
     preconditions::Inference inference(context_, solver_, launch_, sizes_, settings_, confirms);
+    const bool is_explorable = settings_.engine == Engine::Both && is_small(launch_);
+    const prover::Request first_try{.effort = is_explorable ? smt::Effort::Brief : smt::Effort::Full,
+                                    .judge = judge_doubt,
+                                    .refines_briefly = true};
     const bool starts_plainly = !settings_.infers || !inference.leaves_shape_open();
-    if (starts_plainly && ((prove({.judge = judge_doubt}).is_complete() && !has_error(found_)) || !settings_.infers))
-      return;
+    if (starts_plainly && ((prove(first_try).is_complete() && !has_error(found_)) || !settings_.infers)) return;
 
     Outcome without_preconditions = std::exchange(result_.outcome, {});
     Outcome findings_without = std::exchange(found_, {});
@@ -104,24 +109,43 @@ class LaunchCheck {
     result_.outcome.preconditions = inference.preconditions();
   }
 
+  bool is_undecided() const {
+    return result_.outcome.verdict() == Verdict::Inconclusive && !has_error(found_) && !has_error(progress_) &&
+           !has_lazy_run_;
+  }
+
+  void prove_with_full_effort() {
+    std::vector<Precondition> preconditions = result_.outcome.preconditions;
+    prove({.facts = facts_, .judge = [this](const prover::Doubt& doubt) { return judge(doubt); }});
+    result_.outcome.merge({.preconditions = std::move(preconditions)});
+  }
+
   prover::Proof prove(const prover::Request& request) {
     prover::Proof proof = prover::prove(context_, solver_, launch_, sizes_, settings_, request);
     if (proof.contradiction)
       throw InputError(*proof.contradiction, "the kernel's assumptions contradict each other or the launch");
-    if (request.judge) judge_patiently(proof);
+    if (request.judge) {
+      judge_patiently(proof, kFuelForSecondRun, 4);
+      judge_patiently(proof, kFuelForLongRun, 1);
+    }
+    may_try_harder_ = (request.effort != smt::Effort::Full || request.refines_briefly) &&
+                      std::any_of(proof.doubts.begin(), proof.doubts.end(), [](const prover::Doubt& doubt) {
+                        return doubt.answer.result == smt::Satisfiability::Unknown;
+                      });
     conclude(proof);
     return proof;
   }
 
   // A long run is worth its time only once no short one has shown an error.
-  void judge_patiently(prover::Proof& proof) {
-    constexpr size_t kMaxLongRuns = 2;
+  void judge_patiently(prover::Proof& proof, int64_t fuel, size_t most_runs) {
     size_t runs = 0;
     for (prover::Doubt& doubt : proof.doubts) {
-      if (has_error(found_) || runs == kMaxLongRuns) return;
-      if (doubt.is_confirmed || starved_.erase(prover::topic_of(doubt)) == 0) continue;
+      if (has_error(found_) || runs == most_runs) return;
+      if (doubt.is_confirmed || (doubt.is_speculative && fuel == kFuelForLongRun) ||
+          starved_.erase(prover::topic_of(doubt)) == 0)
+        continue;
       ++runs;
-      doubt.is_confirmed = judge(doubt, doubt.is_speculative ? kFuelForLongRun / 16 : kFuelForLongRun);
+      doubt.is_confirmed = judge(doubt, fuel);
     }
   }
 
@@ -146,43 +170,56 @@ class LaunchCheck {
                          [&](const Finding& finding) { return shows(finding, doubt); });
     };
     if (is_shown()) return true;
-    if (doubt.is_speculative && has_error(found_)) return false;
+    const bool had_error = has_error(found_);
+    if (has_lazy_run_ || (had_error && (doubt.is_speculative || runs_left_after_error_ == 0))) return false;
     Confirmation confirmation = run(doubt, fuel);
     if (confirmation.ran_out_of_fuel) starved_.insert(prover::topic_of(doubt));
     result_.needs_lazy_contents |= confirmation.needs_lazy_contents;
+    has_lazy_run_ |= confirmation.needs_lazy_contents && !doubt.is_speculative;
     has_lazy_search_ |= confirmation.needs_lazy_contents && doubt.kind == Kind::TypeMismatch;
     for (Finding& finding : confirmation.findings) {
       if (!settings_.kinds.contains(finding.diagnostic.kind)) continue;
       result_.used_contents |= finding.diagnostic.is_error();
       found_.add(std::move(finding));
     }
+    if (had_error && !is_shown()) --runs_left_after_error_;
     return is_shown();
   }
 
   void explore_all() {
     constexpr int64_t kFuel = 100'000'000;
-    if (!launch_.range.is_fixed()) return;
+    const std::vector<semantics::NdRange> ranges = fixed_ranges(launch_);
+    if (ranges.empty()) return;
     semantics::Launch launch = launch_;
     launch.facts.insert(launch.facts.end(), facts_.begin(), facts_.end());
-    Exploration exploration =
-        explore(context_, launch, settings_, settings_.engine == Engine::Explorer ? INT64_MAX / 2 : kFuel);
-    Outcome& outcome = result_.outcome;
-    result_.needs_lazy_contents |= exploration.needs_lazy_contents;
-    if (exploration.is_complete) {
-      outcome.obstacles.clear();
-      for (const Kind kind : {Kind::DataRace, Kind::BarrierDivergence, Kind::OutOfBounds, Kind::Uninitialized,
-                              Kind::DivisionByZero, Kind::Assertion}) {
-        if (settings_.kinds.contains(kind)) outcome.checks[kind] = Status::Proved;
-      }
-      for (auto& check : outcome.checks) check.second = Status::Proved;
-      outcome.merge(
-          {.preconditions = std::move(exploration.preconditions), .assumptions = std::move(exploration.assumptions)});
-      if (wants_footprints_) result_.footprints = std::move(exploration.footprints);
-    } else if (settings_.engine == Engine::Explorer) {
-      outcome.obstacles = {exploration.obstacle};
+    Outcome explored{.checks = result_.outcome.checks};
+    for (const Kind kind : prover::kProvedKinds) {
+      if (settings_.kinds.contains(kind)) explored.checks[kind] = Status::Proved;
     }
-    result_.used_contents |= exploration.is_complete || !exploration.findings.empty();
-    for (Finding& finding : exploration.findings) found_.add(std::move(finding));
+    for (auto& check : explored.checks) check.second = Status::Proved;
+    for (const semantics::NdRange& range : ranges) {
+      launch.range = range;
+      const int64_t fuel = settings_.engine == Engine::Explorer ? INT64_MAX / 2 : kFuel / std::ssize(ranges);
+      Exploration exploration = explore(context_, launch, settings_, fuel);
+      result_.needs_lazy_contents |= exploration.needs_lazy_contents;
+      result_.used_contents |= exploration.is_complete || !exploration.findings.empty();
+      for (Finding& finding : exploration.findings) found_.add(std::move(finding));
+      if (!exploration.is_complete) {
+        if (settings_.engine == Engine::Explorer) result_.outcome.obstacles = {exploration.obstacle};
+        return;
+      }
+      for (const Kind kind : {Kind::Uninitialized, Kind::TypeMismatch}) {
+        if (!settings_.kinds.contains(kind) || (kind == Kind::TypeMismatch && !explored.checks.contains(kind)))
+          continue;
+        explored.merge({.checks = {{kind, exploration.follows_all_data ? Status::Proved : Status::Searched}}});
+      }
+      explored.merge(
+          {.preconditions = std::move(exploration.preconditions), .assumptions = std::move(exploration.assumptions)});
+      if (wants_footprints_ && ranges.size() == 1) result_.footprints = std::move(exploration.footprints);
+    }
+    result_.outcome.obstacles.clear();
+    result_.outcome.checks.clear();
+    result_.outcome.merge(std::move(explored));
   }
 
   void check_deadlock() {
@@ -190,9 +227,9 @@ class LaunchCheck {
     if (may_wait(*launch_.kernel)) {
       result_.used_contents = true;
       std::optional<Outcome> proved = protocols::prove_progress(context_, solver_, launch_, settings_);
-      result_.outcome.merge(proved ? std::move(*proved) : check_progress(context_, launch_, settings_));
+      progress_ = proved ? std::move(*proved) : check_progress(context_, launch_, settings_);
     } else if (settings_.kinds.contains(Kind::Deadlock)) {
-      result_.outcome.checks[Kind::Deadlock] = Status::Proved;
+      progress_.checks[Kind::Deadlock] = Status::Proved;
     }
   }
 
@@ -206,6 +243,10 @@ class LaunchCheck {
   LaunchResult result_;
   Outcome found_;                    // only findings
   std::set<prover::Topic> starved_;  // their runs needed more fuel
+  Outcome progress_;
+  unsigned runs_left_after_error_ = 2;  // that show nothing new
+  bool may_try_harder_ = false;
+  bool has_lazy_run_ = false;  // the host will ask again, with its buffers computed
   bool has_lazy_search_ = false;
 };
 

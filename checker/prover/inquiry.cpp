@@ -10,7 +10,6 @@ constexpr unsigned kAttemptsPerTopic = 2;
 constexpr unsigned kDoubtsPerKind = 32;
 constexpr unsigned kRacesPerObject = 8;
 constexpr unsigned kFailedRuns = 8;
-constexpr unsigned kFailedRunsAfterError = 2;
 constexpr unsigned kSpeculationsPerKind = 3;
 
 bool is_searched(Kind kind) { return kind == Kind::Uninitialized || kind == Kind::TypeMismatch || is_warning(kind); }
@@ -112,9 +111,7 @@ void Inquiry::raise(Doubt doubt) {
 void Inquiry::judge(Doubt doubt, bool may_run) {
   const auto has_topic = [&](const Doubt& old) { return topic_of(old) == topic_of(doubt); };
   if (std::any_of(confirmed_.begin(), confirmed_.end(), has_topic)) return;
-  const bool has_error =
-      std::any_of(confirmed_.begin(), confirmed_.end(), [](const Doubt& old) { return !is_warning(old.kind); });
-  if (may_run && judge_ && (doubt.is_speculative || failed_runs_ < (has_error ? kFailedRunsAfterError : kFailedRuns))) {
+  if (may_run && judge_ && (doubt.is_speculative || failed_runs_ < kFailedRuns)) {
     doubt.is_confirmed = judge_(doubt);
     if (!doubt.is_confirmed && !doubt.is_speculative) ++failed_runs_;
   }

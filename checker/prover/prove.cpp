@@ -15,9 +15,6 @@ namespace {
 using summary::Detail;
 using summary::SummarisedLaunch;
 
-constexpr Kind kProvedKinds[] = {Kind::DataRace, Kind::BarrierDivergence, Kind::OutOfBounds, Kind::DivisionByZero,
-                                 Kind::Assertion};
-
 bool has_instruction(const ir::Function& kernel, const std::function<bool(const ir::Instruction&)>& test) {
   return std::any_of(kernel.instructions.begin(), kernel.instructions.end(), [&](const ir::Instruction& instruction) {
     return instruction.block != ir::kNone && test(instruction);
@@ -44,10 +41,16 @@ class Prover {
         request_(request) {
     for (const Kind kind : kProvedKinds) note(kind, Status::Proved);
     proof_.is_summarised = true;
+    // What atomics return is usually handed on through memory.
+    if (has_instruction(*launch.kernel,
+                        [](const ir::Instruction& instruction) { return instruction.op == ir::Op::Atomic; })) {
+      first_detail_ =
+          std::clamp(Detail::Values, request.first_detail, std::max(request.first_detail, request.last_detail));
+    }
   }
 
   void prove(const semantics::Grid& sizes) {
-    summary::Options options{request_.first_detail, request_.records_wraps, request_.facts, {}};
+    summary::Options options{first_detail_, request_.records_wraps, request_.facts, {}};
     std::unique_ptr<Inquiry> inquiry;
     for (;;) {
       try {
@@ -130,7 +133,8 @@ class Prover {
       const bool has_failed = std::any_of(inquiry->doubts.begin(), inquiry->doubts.end(), is_open);
       if (has_failed && may_refine(*inquiry)) return inquiry;
       inquiry->may_postpone = false;
-      if (!has_confirmed_error()) inquiry->effort = smt::Effort::Full;
+      const bool stays_brief = request_.refines_briefly && options.detail > first_detail_;
+      if (!has_confirmed_error() && !stays_brief) inquiry->effort = smt::Effort::Full;
       check_all();
     }
     return inquiry;
@@ -229,6 +233,7 @@ class Prover {
   KindSet kinds_;
   bool infers_;
   const Request& request_;
+  Detail first_detail_ = request_.first_detail;
   Proof proof_;
   std::vector<Doubt> confirmed_;
 };

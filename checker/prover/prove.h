@@ -12,6 +12,9 @@
 
 namespace clverify::checker::prover {
 
+inline constexpr Kind kProvedKinds[] = {Kind::DataRace, Kind::BarrierDivergence, Kind::OutOfBounds,
+                                        Kind::DivisionByZero, Kind::Assertion};
+
 // An obligation that the solver did not refute.
 struct Doubt {
   Kind kind = Kind::DataRace;
@@ -46,6 +49,7 @@ struct Request {
   bool records_wraps = false;
   Judge judge;  // optional
   Trial trial = Trial::No;
+  bool refines_briefly = false;  // only the first summary gets more than Effort::Brief
 };
 
 struct Proof {

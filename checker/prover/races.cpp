@@ -37,6 +37,8 @@ class RaceCheck {
       for (size_t i = j + 1; i-- > 0;) {
         if (!clusters[i]->front()->writes && !clusters[j]->front()->writes) continue;
         inquiry_.launch.context.deadline.enforce();
+        note_volatile_load(*clusters[i], *clusters[j]->front());
+        note_volatile_load(*clusters[j], *clusters[i]->front());
         for (const Relation relation : relations(*clusters[i]->front(), *clusters[j]->front())) {
           check(*clusters[i], *clusters[j], pairs_[static_cast<size_t>(relation)]);
         }
@@ -55,6 +57,18 @@ class RaceCheck {
     if (summary_.actions.empty() || (a.epochs[a.region] == 0 && b.epochs[b.region] == 0 && !has_finer_order_))
       return {Relation::Any};
     return {Relation::SameGroup, Relation::OtherGroup};
+  }
+
+  // It is no race, but the load does not give what the summary took it to.
+  void note_volatile_load(const Cluster& loads, const Access& write) {
+    const Access& load = *loads.front();
+    if (!write.is_atomic() || load.is_atomic() || !load.instruction->flags.is_volatile) return;
+    if (std::none_of(loads.begin(), loads.end(), [](const Access* member) { return member->is_trusted; })) return;
+    Pair& pair = pairs_[static_cast<size_t>(Relation::SameGroup)];
+    if (!terms_.is_false(
+            ordering_.intervals.may_coincide(load.epochs[load.region], write.epochs[write.region], pair))) {
+      inquiry_.disturbed.insert(load.root);
+    }
   }
 
   Shape shape_of(ClusterView cluster, bool is_second, Pair& pair) {

@@ -63,7 +63,13 @@ Term Executor::read(Access& access) {
   if (flags.is_ghost && is_argument && (!requirements_ || requirements_->is_needed(id_of(*access.instruction)))) {
     return log_.initial.read(access.root, access.address, access.type);
   }
-  const bool may_change = flags.is_volatile && is_shared && has_atomics_;
+  // A `volatile` load may meet atomics without a race. The prover withdraws its trust if one right after a barrier
+  // does.
+  const Epoch& epoch = summary_.epochs[access.epochs[kLocalMemory]];
+  const bool follows_barrier =
+      access.region == kLocalMemory && epoch.begins == Epoch::Begins::AtBarrier &&
+      flow_.loop_of[summary_.actions[epoch.index].instruction->block] == flow_.loop_of[access.instruction->block];
+  const bool may_change = flags.is_volatile && is_shared && has_atomics_ && !follows_barrier;
   if (may_change || goal_ == Goal::Requirements || options_.untrusted.contains(access.root) ||
       access.root == semantics::kNoObject) {
     return unknowns_.fresh({object.name, ir::size_of(access.type) * 8});
