@@ -15,6 +15,7 @@ using smt::Term;
 
 constexpr unsigned kMaxLayoutRounds = 3;
 constexpr unsigned kMaxTies = 4;
+constexpr unsigned kMaxUndecidedTies = 4;
 constexpr double kShareOfTimeForWeakening = 0.125;  // the file's other kernels may share the deadline
 constexpr size_t kTermsForWeakening = 60'000;
 
@@ -91,20 +92,25 @@ bool Inference::adopt(Proposals proposals, const Evidence& evidence) {
   return chosen_.size() > before;
 }
 
-bool Inference::refutes(const prover::Doubt& doubt, const Proposal& proposal) {
+// Whether the doubt outlives the proposal. It does if that contradicts the launch.
+smt::Satisfiability Inference::ask_again(const prover::Doubt& doubt, const Proposal& proposal) {
   const Term fact = doubt.subject->launch->bound(context_.value_of(proposal.strongest().term), 1);
   std::vector<Term> conjuncts = doubt.subject->summary.conditions(context_.terms, {}, {&fact, 1});
   conjuncts.push_back(fact);
-  if (solver_.check(conjuncts, smt::Effort::Cheap).result == smt::Satisfiability::Unsatisfiable) return false;
+  const smt::Satisfiability alone = solver_.check(conjuncts, smt::Effort::Cheap).result;
+  if (alone == smt::Satisfiability::Unsatisfiable) return smt::Satisfiability::Satisfiable;
   conjuncts.insert(conjuncts.end(), doubt.conjuncts.begin(), doubt.conjuncts.end());
-  return solver_.check(conjuncts, smt::Effort::Cheap).result == smt::Satisfiability::Unsatisfiable;
+  return solver_.check(conjuncts, smt::Effort::Cheap).result;
 }
 
 bool Inference::adopt_a_tie(prover::Proof& proof) {
   const Evidence evidence = evidence_from(proof);
   if (evidence.doubts.front()->answer.result == smt::Satisfiability::Unknown) return false;  // the fault may not exist
+  unsigned undecided = 0;
   for (const Proposal& tie : propose_ties(evidence)) {
-    if (!refutes(*evidence.doubts.front(), tie) || !adopt({tie}, evidence)) continue;
+    const smt::Satisfiability result = ask_again(*evidence.doubts.front(), tie);
+    if (result == smt::Satisfiability::Unknown && ++undecided == kMaxUndecidedTies) break;
+    if (result != smt::Satisfiability::Unsatisfiable || !adopt({tie}, evidence)) continue;
     proof = attempt(chosen_, prover::Trial::AllDoubts);
     return true;
   }

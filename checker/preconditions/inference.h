@@ -35,7 +35,7 @@ class Inference {
   bool adopt(Proposals proposals, const Evidence& evidence);
   void fix_local_sizes(prover::Proof& proof);
   bool adopt_a_tie(prover::Proof& proof);
-  bool refutes(const prover::Doubt& doubt, const Proposal& proposal);
+  smt::Satisfiability ask_again(const prover::Doubt& doubt, const Proposal& proposal);
   bool try_instead(Proposals weaker);
   void drop_some(std::span<const std::string> texts);
 

@@ -41,26 +41,45 @@ void cancel_common_factors(Monomial& a, Monomial& b) {
   });
 }
 
-// From the lowest stride up. Unrelated strides are taken to grow with the dimension, then as they are declared.
-std::vector<Digit> varying_digits(const Vocabulary& vocabulary, const DigitReader& reader, Term offset) {
+// A test of the whole index says nothing of its parts, so then those are the digits.
+std::vector<Digit> varying_digits(smt::Terms& terms, const DigitReader& reader, Term offset) {
+  const auto is_shared = [](const Digit& digit) { return digit.index == Term::None; };
   std::vector<Digit> digits = reader.digits_of(offset);
-  std::erase_if(digits, [](const Digit& digit) { return digit.index == Term::None; });
-  std::map<std::vector<Term>, int> dimensions;
+  std::erase_if(digits, is_shared);
+  if (digits.size() != 1 || !digits.front().stride.factors.empty()) return digits;
+  std::vector<Digit> parts = reader.digits_of(digits.front().index);
+  std::erase_if(parts, is_shared);
+  const Expression scale = number(terms, digits.front().stride.scale);
+  for (Digit& part : parts) part.stride = part.stride.times(terms, scale);
+  return parts.size() > 1 ? parts : digits;
+}
+
+// From the lowest stride up. Unrelated strides are taken to grow with the dimension of their ids. If that is the order
+// in which they are declared, or its reverse, those without ids follow it too.
+void sort_by_stride(const Vocabulary& vocabulary, std::vector<Digit>& digits) {
   const auto factors_of = [](const Digit& digit) {
     std::vector<Term> factors;
     for (const Expression& factor : digit.stride.factors) factors.push_back(factor.term);
     return factors;
   };
+  std::map<std::vector<Term>, int> places;
   for (const Digit& digit : digits) {
-    int& dimension = dimensions.try_emplace(factors_of(digit), -1).first->second;
+    int& dimension = places.try_emplace(factors_of(digit), -1).first->second;
     dimension = std::max(dimension, vocabulary.dimension_of_ids(digit.index));
   }
+  std::vector<int> dimensions;  // in the order of declaration
+  for (const auto& [factors, dimension] : places) {
+    if (factors.size() == 1 && dimension >= 0) dimensions.push_back(dimension);
+  }
+  const bool rises = std::is_sorted(dimensions.begin(), dimensions.end());
+  if (dimensions.size() > 1 && (rises || std::is_sorted(dimensions.rbegin(), dimensions.rend()))) {
+    int position = 0;
+    for (auto& [factors, place] : places) place = rises ? ++position : --position;
+  }
   const auto rank = [&](const Digit& digit) {
-    return std::tuple(digit.stride.factors.size(), dimensions[factors_of(digit)], factors_of(digit),
-                      digit.stride.scale);
+    return std::tuple(digit.stride.factors.size(), places[factors_of(digit)], factors_of(digit), digit.stride.scale);
   };
   std::stable_sort(digits.begin(), digits.end(), [&](const Digit& a, const Digit& b) { return rank(a) < rank(b); });
-  return digits;
 }
 
 class Layout {
@@ -100,9 +119,12 @@ class Layout {
 
   void read_strides(const DigitReader& reader, const summary::Access& access) {
     Digit below{{static_cast<int64_t>(terms_.constant_value(access.size).value_or(1))}, Term::None, number(terms_, 1)};
-    for (const Digit& digit : varying_digits(vocabulary_, reader, access.address.offset)) {
+    std::vector<Digit> digits = varying_digits(terms_, reader, access.address.offset);
+    sort_by_stride(vocabulary_, digits);
+    for (const Digit& digit : digits) {
       if (access.region == summary::kImageMemory && digit.stride.scale >= kImageRowBytes) continue;
-      clear(digit, below);
+      clear(digit, below,
+            access.region == summary::kImageMemory ? ir::kTexelBytes : std::max(ir::size_of(access.type), 1U));
       below = digit;
     }
   }
@@ -150,7 +172,7 @@ class Layout {
   }
 
   // Proposes that the stride of `digit` clears all of `below`.
-  void clear(const Digit& digit, const Digit& below) {
+  void clear(const Digit& digit, const Digit& below, int64_t element_bytes) {
     if (!below.extent) return;
     Monomial stride = digit.stride;
     Monomial reach = below.stride.times(terms_, *below.extent);
@@ -164,9 +186,19 @@ class Layout {
         digit.extent && stride.factors.size() == 1 && digit.extent->term == stride.factors[0].term;
     if (!has_argument(vocabulary_, stride.factors) || (is_own_extent && has_argument(vocabulary_, reach.factors)))
       return;
-    pitches.push_back({Topic::Pitch,
-                       {combine(terms_, wide_product(terms_, stride.scale, stride.factors), Operator::AtLeast,
-                                wide_product(terms_, reach.scale, reach.factors))}});
+    const auto at_least = [&](const Monomial& a, const Monomial& b) {
+      return combine(terms_, wide_product(terms_, a.scale, a.factors), Operator::AtLeast,
+                     wide_product(terms_, b.scale, b.factors));
+    };
+    Proposal pitch{Topic::Pitch, {at_least(stride, reach)}};
+    // In `8 * y * width + 4 * x`, each work-item may go on to the seven rows below its first.
+    const int64_t rows = digit.stride.scale / element_bytes;
+    if (rows > 1 && below.stride.factors.size() < digit.stride.factors.size() && below.index != Term::None) {
+      reach = reach.times(terms_, number(terms_, rows));
+      cancel_common_factors(stride, reach);
+      pitch.levels.push_back(at_least(stride, reach));
+    }
+    pitches.push_back(std::move(pitch));
   }
 
   const Vocabulary& vocabulary_;

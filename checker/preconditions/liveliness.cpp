@@ -11,15 +11,19 @@ void Liveliness::watch(const prover::Doubt& doubt) {
   const summary::Summary& summary = doubt.subject->summary;
   const auto at_least = [&](Term count, uint64_t least) { return terms_.ule(terms_.constant(64, least), count); };
   for (const summary::Event* event : doubt.events) {
+    // A later summary was made under more facts, and is the more exact.
+    std::erase_if(watched_, [&](const Watched& other) {
+      return other.subject != doubt.subject && other.event->instruction->block == event->instruction->block;
+    });
     const auto is_alike = [&](const Watched& other) {
-      return other.event->instruction->block == event->instruction->block &&
-             (other.subject != doubt.subject || other.event->guard == event->guard);
+      return other.subject == doubt.subject && other.event->guard == event->guard && other.event->loop == event->loop;
     };
     if (std::any_of(watched_.begin(), watched_.end(), is_alike)) continue;
     const Term groups_before = terms_.add(launch.self.group[0], terms_.add(launch.self.group[1], launch.self.group[2]));
     std::vector<Term> signs{terms_.truth(true), at_least(launch.group_size(), 2), at_least(groups_before, 2)};
-    for (const summary::LoopId loop : summary.loops_around(event->loop))
-      signs.push_back(at_least(summary.loops[loop].counter, 1));
+    for (const summary::LoopId loop : summary.loops_around(event->loop)) {
+      signs.push_back(terms_.eq(summary.loops[loop].counter, terms_.constant(64, 1)));  // a later one might be a wrap
+    }
     std::erase_if(signs, [this](Term sign) { return terms_.is_false(sign); });
     watched_.push_back({doubt.subject, event, summary.conditions(terms_, *event, signs), signs});
   }

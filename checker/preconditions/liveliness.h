@@ -15,7 +15,7 @@ class Liveliness {
 
   void watch(const prover::Doubt& doubt);
 
-  // Whether adding `proposed` to `accepted` leaves each watched event as able as before to happen at all, in a later
+  // Whether adding `proposed` to `accepted` leaves each watched event as able as before to happen at all, in the second
   // iteration of each of its loops, in a later group, and in a group of several work-items.
   bool survives(std::span<const smt::Term> accepted, std::span<const smt::Term> proposed);
 

@@ -99,12 +99,13 @@ class Limits {
           arguments_.try_emplace(argument.term, argument);
           if (digit.index != Term::None && argument.term == factor.term) sizes_.insert(argument.term);
         }
-        require({&factor, 1}, INT32_MAX);
+        if (factor.precedence == Precedence::Operand) require({&factor, 1}, INT32_MAX);
       }
       // 64 bits hold the product of two numbers that each fit in 32, so a bound on a longer product needs one on its
       // start.
       for (size_t count = 2; count < factors.size(); ++count) require(factors.first(count), INT32_MAX);
-      if (width < 64 && !factors.empty()) require(factors, most / largest.scale);
+      const bool is_compound = factors.size() == 1 && factors.front().precedence != Precedence::Operand;
+      if (width < 64 && !factors.empty() && !is_compound) require(factors, most / largest.scale);
     }
   }
 

@@ -45,10 +45,25 @@ class ProductTable {
     for (const auto& [variable, partners] : partners_) {
       collect(Polynomial::of(variable), system.domain(variable).values, system.domain(variable).reasons);
     }
+    const auto is_outsider = [this](const Summand& summand) { return !partners_.contains(summand.variable); };
     for (const System::Row& row : system.rows()) {
-      if (std::all_of(row.form.summands.begin(), row.form.summands.end(),
-                      [this](const Summand& summand) { return partners_.contains(summand.variable); })) {
+      const auto outsiders = std::count_if(row.form.summands.begin(), row.form.summands.end(), is_outsider);
+      if (outsiders == 0 || (outsiders == 1 && row.form.summands.size() == 2))
         collect(row.form, row.allowed, row.reasons);
+    }
+    // `j < i` and `i < n` give `j < n`, which can be scaled even if i is in no product.
+    const auto links = std::stable_partition(found.begin(), found.end(), [&](const NonNegative& x) {
+      return std::none_of(x.polynomial.summands.begin(), x.polynomial.summands.end(), is_outsider);
+    });
+    const std::vector<NonNegative> halves(links, found.end());
+    found.erase(links, found.end());
+    for (const NonNegative& first : halves) {
+      const Summand middle =
+          *std::find_if(first.polynomial.summands.begin(), first.polynomial.summands.end(), is_outsider);
+      for (const NonNegative& second : halves) {
+        if (middle.factor < 0 || second.polynomial.factor_of(middle.variable) != -middle.factor) continue;
+        NonNegative chain{first.polynomial + second.polynomial, first.reasons | second.reasons};
+        if (!chain.polynomial.is_constant()) found.push_back(std::move(chain));
       }
     }
     return found;

@@ -50,6 +50,8 @@ constexpr OpenKernel kConditionalKernels[] = {
      "get_local_size(0) == 100"},
     {"local int t[64]; t[L] = b[X]; SYNC; a[X] = t[63 - L];", "local(0) == 64", "get_local_size(0) == 64"},
     {"a[get_group_id(0) * 256 + L] += 1;", "local(0) <= 256", "get_local_size(0) == 256"},
+    {"int i = Y * 2 * n + X; if (i < m) { a[i] = X; a[i + n] = Y; }", "n >= global(0)",
+     "n == 64 && get_global_size(0) == 64"},
     {"a[L] += 1;", "num_groups(0) == 1", "get_global_size(0) == 64 && get_local_size(0) == 64"},
     {"a[X] += a[X + n];", "n >= global(0)", "n == 64 && get_global_size(0) == 64"},
 };
@@ -87,6 +89,7 @@ constexpr OpenKernel kFaultyKernels[] = {
     {"for (int i = 0; i < n; i++) a[X + i] += 1;", "data-race"},
     {"for (int i = X; i < n; i += get_local_size(0)) a[i] += 1;", "data-race"},
     {"int x = X, y = Y; if (x < n && y < m) a[y * m + x] = x;", "data-race"},
+    {"local int t[16]; for (int i = 0; i < n; i += 16) { t[L] = b[i + L]; SYNC; a[X] += t[15 - L]; }", "data-race"},
     {"if (X >= n) return; SYNC; a[X] = 1;", "barrier-divergence"},
     {"local int t[256]; t[L + 1] = b[X];", "out-of-bounds"},
     {"a[X] = 1 / b[X];", "division-by-zero"},
