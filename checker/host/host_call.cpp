@@ -12,6 +12,16 @@ namespace {
 constexpr uint64_t kMostUnknownCharacters = 4096;
 constexpr int64_t kStepsForComparison = 100'000;
 
+// A function that returns `void *` is taken to be a wrapper, so its caller's variable says more than its own.
+const ir::Variable* receiver_of_block(const semantics::Process& process) {
+  size_t frame = process.stack.size() - 1;
+  for (; frame > 0; --frame) {
+    const ir::Type& result = *process.stack[frame].function->type->element;
+    if (result.kind != ir::TypeKind::Pointer || result.element->kind != ir::TypeKind::Void) break;
+  }
+  return semantics::next_instruction(process.stack[frame]).variable;
+}
+
 }  // namespace
 
 void HostCall::perform(models::libc::Model model) {
@@ -148,7 +158,7 @@ bool HostCall::may_read(Value pointer, Value bytes) { return read_anywhere(sessi
 void HostCall::scramble(Value pointer, Value bytes) { scramble_anywhere(session_, must_be_set(pointer), bytes); }
 
 Value HostCall::allocate(uint64_t bytes, bool is_zeroed) {
-  const ir::Variable* variable = machine_.instruction().variable;
+  const ir::Variable* variable = receiver_of_block(machine_.process);
   const bool is_named = variable != nullptr && variable->type->kind == ir::TypeKind::Pointer;
   semantics::Object block{is_named ? variable->name : fmt::format("the block from line {}", range().line)};
   if (is_named && variable->type->element->is_complete) block.type = variable->type->element;

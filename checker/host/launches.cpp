@@ -147,7 +147,8 @@ std::vector<Footprint> Launches::check(const Request& request, Shape& shape) {
   const uint64_t contents = key.hash_of_contents(context_, request.memory);
   LaunchResult result = check_launch(context_, launch, settings_, true);
   const bool is_proved = result.outcome.verdict() == Verdict::Verified;
-  const bool guesses = !is_proved && result.footprints.empty();
+  // An undecided proof may not have seen every access.
+  const bool guesses = result.footprints.empty() || result.outcome.verdict() == Verdict::Inconclusive;
   if (guesses) result.footprints = guess_footprints(request, shape);
   std::erase_if(result.footprints, [&](const Footprint& footprint) {
     return request.memory[footprint.object].space == ir::Space::Constant &&

@@ -82,6 +82,8 @@ TEST(HostLibrary, ChecksWhatItTouches) {
       {"no terminator", "out-of-bounds", R"(char s[2] = "ab"; printf("%.2s", s); printf("%s", s);)"},
       {"an unset string", "uninitialized", R"(char s[2]; strcat(s, "a");)"},
       {"double free", "out-of-bounds", "char *p = malloc(1); free(p); free(p);", "freed twice"},
+      {"a wrapper", "out-of-bounds", "int *row = get(8); row[2] = 1;", "`row[2]`",
+       "void *get(size_t n) { void *p; posix_memalign(&p, 8, n); return p; }"},
       {"use after free", "out-of-bounds", "char *p = malloc(1); free(p); *p = 1;"},
       {"an unknown function", "inconclusive", "mystery();", "`mystery` has no source", "void mystery(void);"},
       {"one that is never reached", "verified", "if (rand() < 0) mystery();", "", "void mystery(void);"},
