@@ -226,7 +226,7 @@ class LaunchCheck {
     if (!settings_.kinds.contains(Kind::Deadlock) && !settings_.kinds.contains(Kind::ProgressAssumption)) return;
     if (may_wait(*launch_.kernel)) {
       result_.used_contents = true;
-      std::optional<Outcome> proved = protocols::prove_progress(context_, solver_, launch_, settings_);
+      std::optional<Outcome> proved = protocols::prove_progress(context_, solver_, launch_, sizes_, facts_, settings_);
       progress_ = proved ? std::move(*proved) : check_progress(context_, launch_, settings_);
     } else if (settings_.kinds.contains(Kind::Deadlock)) {
       progress_.checks[Kind::Deadlock] = Status::Proved;

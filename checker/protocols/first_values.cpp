@@ -69,15 +69,19 @@ std::vector<FirstValues::Requirement> FirstValues::requirements_for(const Access
   if (const std::optional<uint64_t> offset = terms_.constant_value(access.address.offset)) {
     return {{object.describe(*offset, size), access.address.offset}};
   }
-  if (!object.is_buffer || object.type == nullptr || object.type->size != size) return {};
+  if (!object.is_buffer || object.type == nullptr || object.type->size < size) return {};
+  const uint64_t stride = object.type->size;
+  const uint64_t member = static_cast<uint64_t>(std::max<int64_t>(access.address.displacement, 0)) % stride;
+  const std::string path = ir::path_to(*object.type, static_cast<int64_t>(member), size);
   const Term item = history_.launch.query(ir::WorkItemQuery::GlobalId, 0);
   const auto element = [&](const std::string& index, Term term) {
-    return Requirement{fmt::format("{}[{}]", object.name, index), terms_.mul(term, terms_.constant(64, size))};
+    return Requirement{fmt::format("{}[{}]{}", object.name, index, path),
+                       terms_.add(terms_.mul(term, terms_.constant(64, stride)), terms_.constant(64, member))};
   };
   std::vector<Requirement> requirements{element("get_group_id(0)", history_.launch.self.group[0]),
                                         element("get_global_id(0)", item)};
-  if (object.size && *object.size >= size) {
-    const uint64_t count = *object.size / size;
+  if (object.size && *object.size >= stride) {
+    const uint64_t count = *object.size / stride;
     requirements = {element(fmt::format("get_global_id(0) % {}", count),
                             terms_.binary(ir::Op::URem, item, terms_.constant(64, count)))};
   }

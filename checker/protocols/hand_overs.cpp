@@ -1,8 +1,10 @@
-// Three rules. In each, fences, orders and scopes must cover the two accesses.
+// Three rules order accesses. In each, fences, orders and scopes must cover the two accesses.
 //
 // Lock: both work-items hold the same word, so one of them released it before the other took it.
 // Flag: the later one saw a word change that only the earlier one writes, after its access.
 // Counter: the later one saw a count that everybody must have added to, and the earlier one adds after its access.
+//
+// A fourth shows that they cannot both happen: each work-item would have won the same claim.
 //
 // Between two barriers the leader of a group can stand for any of its work-items.
 #include "checker/protocols/hand_overs.h"
@@ -48,6 +50,38 @@ bool HandOvers::convinces(const Argument& argument) const {
   return history_.refutes(conjuncts);
 }
 
+// Whether the sides are different work-items, for whom equal offsets of this atomic mean one word.
+Term HandOvers::are_rivals(const Access& atomic, const Side& a, const Side& b, prover::Pair& pair) const {
+  smt::Terms& terms = history_.terms;
+  const Term share_memory = atomic.region == summary::kLocalMemory ? pair.share_group() : terms.truth(true);
+  if (!a.span.is_leaders && !b.span.is_leaders) return share_memory;
+  return terms.both(share_memory, terms.negate(pair.share_group()));
+}
+
+void HandOvers::by_claim(const Word& word, const Side& a, const Side& b, Argument& argument) const {
+  smt::Terms& terms = history_.terms;
+  const auto prize_of = [&](const Word::Claim& claim, const Side& side) {
+    const Event& now = *side.span.first;
+    const Term none = terms.constant(terms.width(claim.won), 0);
+    const Term won =
+        terms.select(history_.happened(*claim.access, now), history_.seen(claim.won, *claim.access, now), none);
+    return std::pair(learnt_of(side, won, argument),
+                     said_of(side, history_.seen(claim.access->address.offset, *claim.access, now)));
+  };
+  for (const Word::Claim& x : word.claims) {
+    if (x.access->position >= a.span.first->position) continue;
+    const auto [won, address] = prize_of(x, a);
+    for (const Word::Claim& y : word.claims) {
+      if (y.access->position >= b.span.first->position) continue;
+      const auto [other_won, other_address] = prize_of(y, b);
+      const Term both_won = terms.binary(ir::Op::And, won, other_won);
+      const Term clash = terms.both(terms.eq(address, other_address),
+                                    terms.negate(terms.eq(both_won, terms.constant(terms.width(won), 0))));
+      argument.claim = terms.either(argument.claim, terms.both(clash, are_rivals(*x.access, a, b, argument.pair)));
+    }
+  }
+}
+
 // A plain atomic store ends a release sequence, so whoever unlocks that way must pass on what they acquired.
 bool HandOvers::lock_covers(const Word& lock, const Side& side, const Need& need) const {
   return std::all_of(lock.writes.begin(), lock.writes.end(), [&](const Access* release) {
@@ -91,10 +125,7 @@ void HandOvers::by_lock(const Word& lock, const Side& a, const Side& b, Argument
   if (of_a.empty() || of_b.empty() || !lock_covers(lock, a, argument.need) || !lock_covers(lock, b, argument.need))
     return;
 
-  Term is_one_lock =
-      lock.acquires.front().access->region == summary::kLocalMemory ? argument.pair.share_group() : terms.truth(true);
-  if (a.span.is_leaders || b.span.is_leaders)
-    is_one_lock = terms.both(is_one_lock, terms.negate(argument.pair.share_group()));
+  const Term is_one_lock = are_rivals(*lock.acquires.front().access, a, b, argument.pair);
   for (const Holding& x : of_a) {
     for (const Holding& y : of_b) {
       const Term both_hold = terms.both(terms.both(x.holds, y.holds), terms.eq(x.address, y.address));
@@ -121,7 +152,7 @@ void HandOvers::by_signal(const Word& word, const Side& earlier, const Side& lat
   if (!is_counter && !is_sole_setter(word, earlier)) return;
   const Term zero = terms.constant(ir::width_of(write.type), 0);
 
-  std::vector<const Access*> reads = word.reads;
+  std::vector<const Access*> reads = word.resets.empty() ? word.reads : std::vector<const Access*>();
   if (is_counter) reads.push_back(&write);
   for (const Access* read : reads) {
     const Event& now = *later.span.first;
@@ -151,7 +182,8 @@ void HandOvers::by_signal(const Word& word, const Side& earlier, const Side& lat
 
 bool HandOvers::order(const Access& a, const Access& b, prover::Pair& pair, std::span<const Term> conflict) {
   const auto has_protocol = [](const Word& word) { return word.protocol != Word::Protocol::None; };
-  if (a.is_async() || b.is_async() || std::none_of(words_.begin(), words_.end(), has_protocol)) return false;
+  const auto has_rule = [&](const Word& word) { return has_protocol(word) || !word.claims.empty(); };
+  if (a.is_async() || b.is_async() || std::none_of(words_.begin(), words_.end(), has_rule)) return false;
   Argument argument{{a.region, ir::Scope::Device, a.instruction->flags.is_volatile && b.instruction->flags.is_volatile},
                     pair,
                     {conflict.begin(), conflict.end()},
@@ -160,7 +192,11 @@ bool HandOvers::order(const Access& a, const Access& b, prover::Pair& pair, std:
   argument.claim = history_.terms.truth(false);
 
   for (const Word& word : words_) {
-    if (!word.is_lock() || touches(word, a) || touches(word, b)) continue;
+    if (touches(word, a) || touches(word, b)) continue;
+    for (const Side& x : sides_for(a, nullptr, true, false)) {
+      for (const Side& y : sides_for(b, &pair, true, false)) by_claim(word, x, y, argument);
+    }
+    if (!word.is_lock()) continue;
     for (const Side& x : sides_for(a, nullptr, true, true)) {
       for (const Side& y : sides_for(b, &pair, true, true)) by_lock(word, x, y, argument);
     }

@@ -36,6 +36,8 @@ class HandOvers {
   smt::Term learnt_of(const Side& side, smt::Term term, Argument& argument) const;
   bool convinces(const Argument& argument) const;
 
+  smt::Term are_rivals(const Access& atomic, const Side& a, const Side& b, prover::Pair& pair) const;
+  void by_claim(const Word& word, const Side& a, const Side& b, Argument& argument) const;
   void by_lock(const Word& lock, const Side& a, const Side& b, Argument& argument) const;
   bool lock_covers(const Word& lock, const Side& side, const Need& need) const;
   void by_signal(const Word& word, const Side& earlier, const Side& later, Argument& argument);

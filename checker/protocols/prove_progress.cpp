@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checker/explorer/progress.h"
+#include "checker/preconditions/proposals.h"
 #include "checker/protocols/termination.h"
 #include "checker/prover/prove.h"
 
@@ -18,12 +19,14 @@ bool spoils_the_rules(const prover::Doubt& doubt) {
 }
 
 std::optional<Termination> terminates(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
+                                      const semantics::Grid& sizes, std::vector<smt::Term> facts,
                                       const Settings& settings) {
   Settings safety = settings;
   safety.kinds = {};
   for (const Kind kind : {Kind::DataRace, Kind::BarrierDivergence, Kind::OutOfBounds}) safety.kinds.insert(kind);
-  const prover::Proof proof = prover::prove(context, solver, launch, summary::open_grid(context, launch), safety,
-                                            {.first_detail = summary::Detail::Thorough, .effort = smt::Effort::Brief});
+  const prover::Proof proof = prover::prove(
+      context, solver, launch, sizes, safety,
+      {.facts = std::move(facts), .first_detail = summary::Detail::Thorough, .effort = smt::Effort::Brief});
   if (!proof.obstacles.empty() || proof.contradiction ||
       std::any_of(proof.doubts.begin(), proof.doubts.end(), spoils_the_rules))
     return std::nullopt;
@@ -38,12 +41,34 @@ std::optional<Termination> terminates(semantics::Context& context, smt::Solver& 
   return all;
 }
 
+// Safety may hold in any shape of launch, while a wait ends only if `get_local_id(0) == 0` means one work-item.
+std::optional<Termination> terminates_in_natural_shape(semantics::Context& context, smt::Solver& solver,
+                                                       const semantics::Launch& launch, const semantics::Grid& sizes,
+                                                       std::vector<smt::Term> facts, const Settings& settings) {
+  std::vector<Precondition> assumed;
+  for (const preconditions::Proposal& proposal : preconditions::propose_shape(context.terms, sizes, *launch.kernel)) {
+    const preconditions::Expression& shape = proposal.strongest();
+    if (proposal.topic == preconditions::Topic::OneGroup || std::count(facts.begin(), facts.end(), shape.term) != 0)
+      continue;
+    facts.push_back(shape.term);
+    assumed.push_back({shape.text, std::string(preconditions::reason_for(proposal.topic))});
+  }
+  if (assumed.empty()) return std::nullopt;
+  std::optional<Termination> termination = terminates(context, solver, launch, sizes, std::move(facts), settings);
+  if (termination)
+    termination->preconditions.insert(termination->preconditions.begin(), assumed.begin(), assumed.end());
+  return termination;
+}
+
 }  // namespace
 
 std::optional<Outcome> prove_progress(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
+                                      const semantics::Grid& sizes, const std::vector<smt::Term>& facts,
                                       const Settings& settings) {
   if (settings.engine == Engine::Explorer || !settings.kinds.contains(Kind::Deadlock)) return std::nullopt;
-  std::optional<Termination> termination = terminates(context, solver, launch, settings);
+  std::optional<Termination> termination = terminates(context, solver, launch, sizes, facts, settings);
+  if (!termination && settings.infers)
+    termination = terminates_in_natural_shape(context, solver, launch, sizes, facts, settings);
   if (!termination) return std::nullopt;
   Outcome outcome{.checks = {{Kind::Deadlock, Status::Proved}}, .assumptions = {describe_progress(settings)}};
   outcome.merge({.preconditions = std::move(termination->preconditions)});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "checker/outcome/outcome.h"
 #include "checker/outcome/settings.h"
@@ -10,7 +11,9 @@
 namespace clverify::checker::protocols {
 
 // Nothing unless the rules prove that every wait ends. They never find a deadlock: that is the explorer's work.
+// `facts` are the preconditions on `sizes` and arguments that the outcome already states.
 std::optional<Outcome> prove_progress(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
+                                      const semantics::Grid& sizes, const std::vector<smt::Term>& facts,
                                       const Settings& settings);
 
 }  // namespace clverify::checker::protocols

@@ -245,7 +245,7 @@ class TerminationProof {
 
   bool turn_comes(const Wait& wait) {
     const Word& word = *wait.word;
-    if (word.writes.size() != 1 || !word.initialisers.empty()) return false;
+    if (word.writes.size() != 1 || !word.initialisers.empty() || !word.resets.empty()) return false;
     const std::array parties{wait.poll, word.writes.front()};
     if (!is_one_work_item_a_group(parties)) return false;
     switch (word.protocol) {
@@ -299,7 +299,7 @@ class TerminationProof {
         ticket.instruction->as<ir::AtomicOp>() == ir::AtomicOp::Add && terms_.constant_value(ticket.stored) == 1U;
     return adds_one && history_.tickets.never_repeats(ticket) &&
            std::any_of(words_.begin(), words_.end(), [&](const Word& word) {
-             return word.writes == std::vector{&ticket} && word.initialisers.empty();
+             return word.writes == std::vector{&ticket} && word.initialisers.empty() && word.resets.empty();
            });
   }
 

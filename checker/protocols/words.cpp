@@ -4,6 +4,7 @@
 #include "checker/protocols/words.h"
 
 #include <algorithm>
+#include <set>
 
 #include "checker/summary/sum.h"
 
@@ -91,24 +92,88 @@ class WordFinder {
 
   Word classify(Word word) const {
     if (word.writes.empty()) return word;
-    for (const Access* write : word.writes) {
-      if (std::optional<Word> lock = as_lock(word, write->stored); lock && only_holders_release(*lock))
+    std::set<Term> free_values{terms_.constant(ir::width_of(word.writes.front()->type), 0)};
+    for (const Access* write : word.writes)
+      free_values.insert(op_of(*write) == AtomicOp::CompareExchange ? write->expected : write->stored);
+    for (const Term free_value : free_values) {
+      if (std::optional<Word> lock = as_lock(word, free_value); lock && only_holders_release(*lock))
         return std::move(*lock);
     }
     if (std::optional<Word> lock = as_ticket_lock(word); lock && only_holders_release(*lock)) return std::move(*lock);
+    word.claims = claims_on(word);
     const Access& write = *word.writes.front();
-    if (word.writes.size() != 1 || write.loop != ir::kNone || !word.initialisers.empty()) return word;
+    if (write.loop != ir::kNone || !word.initialisers.empty() || write.region != summary::kGlobalMemory) return word;
     word.is_written_by_leaders = history_.holds_at(write, history_.launch.is_leader());
-    const bool adds_one = op_of(write) == AtomicOp::Add && terms_.constant_value(write.stored) == 1U;
-    if (adds_one && terms_.constant_value(write.address.offset) && write.region == summary::kGlobalMemory) {
-      word.protocol = Word::Protocol::Counter;
-      word.takers = terms_.constant(64, 1);
-      const auto what = word.is_written_by_leaders ? ir::WorkItemQuery::NumGroups : ir::WorkItemQuery::GlobalSize;
-      for (size_t d = 0; d < 3; ++d) word.takers = terms_.mul(word.takers, history_.launch.query(what, d));
-    } else if (write.region == summary::kGlobalMemory) {
-      word.protocol = Word::Protocol::Flag;
-    }
+    if (std::optional<Word> counter = as_counter(word)) return std::move(*counter);
+    if (word.writes.size() == 1) word.protocol = Word::Protocol::Flag;
     return word;
+  }
+
+  // Nothing may undo a claim: all writes set bits, or all store one mark, or all replace one value.
+  std::vector<Word::Claim> claims_on(const Word& word) const {
+    const Access& first = *word.writes.front();
+    const AtomicOp op = op_of(first);
+    const unsigned width = ir::width_of(first.type);
+    std::vector<Word::Claim> claims;
+    for (const Access* write : word.writes) {
+      if (op_of(*write) != op) return {};
+      Term won = Term::None;
+      if (op == AtomicOp::Or) {
+        const Term known = terms_.binary(ir::Op::And, write->stored, write->loaded);
+        won = terms_.binary(ir::Op::Xor, write->stored, known);
+      } else if (op == AtomicOp::Exchange && write->stored == first.stored && terms_.constant_value(first.stored)) {
+        won = terms_.resize(terms_.negate(terms_.eq(write->loaded, write->stored)), width);
+      } else if (op == AtomicOp::CompareExchange && write->expected == first.expected &&
+                 terms_.constant_value(first.expected)) {
+        const Term changes = terms_.negate(terms_.eq(write->stored, write->expected));
+        won = terms_.resize(terms_.both(terms_.eq(write->loaded, write->expected), changes), width);
+      } else {
+        return {};
+      }
+      claims.push_back({write, won});
+    }
+    return claims;
+  }
+
+  // The first reset follows a full count, so it comes after all additions and changes none of their results.
+  std::optional<Word> as_counter(Word word) const {
+    const Access& addition = *word.writes.front();
+    if (op_of(addition) != AtomicOp::Add || terms_.constant_value(addition.stored) != 1U ||
+        !terms_.constant_value(addition.address.offset))
+      return std::nullopt;
+    word.protocol = Word::Protocol::Counter;
+    word.takers = terms_.constant(64, 1);
+    const auto what = word.is_written_by_leaders ? ir::WorkItemQuery::NumGroups : ir::WorkItemQuery::GlobalSize;
+    for (size_t d = 0; d < 3; ++d) word.takers = terms_.mul(word.takers, history_.launch.query(what, d));
+    word.resets.assign(word.writes.begin() + 1, word.writes.end());
+    word.writes.resize(1);
+    const Term count = terms_.add(terms_.resize(addition.loaded, 64), terms_.constant(64, 1));
+    const auto follows_full_count = [&](const Access* reset) {
+      const Term is_last = terms_.both(history_.happened(addition, *reset), terms_.ule(word.takers, count));
+      return history_.holds_at(*reset, terms_.either(is_last, history_.launch.of_leader(is_last)));
+    };
+    if (!std::all_of(word.resets.begin(), word.resets.end(), follows_full_count)) return std::nullopt;
+    return word;
+  }
+
+  bool may_take(const Access& write, Term free_value) const {
+    const AtomicOp op = op_of(write);
+    if (op == AtomicOp::CompareExchange) return write.expected == free_value;
+    if (op == AtomicOp::Or) return terms_.constant_value(free_value) == 0U;
+    return op == AtomicOp::Exchange && write.stored != free_value;
+  }
+
+  // `mark` is what the word holds while it is taken, if the holder can know that.
+  bool frees(const Access& release, Term mark, Term free_value) const {
+    const AtomicOp op = op_of(release);
+    if (op == AtomicOp::Store || op == AtomicOp::Exchange) return release.stored == free_value;
+    if (mark == Term::None) return false;
+    if (op == AtomicOp::CompareExchange) return release.expected == mark && release.stored == free_value;
+    semantics::Context& context = history_.launch.context;
+    const unsigned width = terms_.width(mark);
+    const semantics::Value operand = context.value_of(release.stored);
+    return context.term_of(semantics::atomic_update(context, op, width, context.value_of(mark), operand, operand),
+                           width) == free_value;
   }
 
   std::optional<Word> as_lock(const Word& word, Term free_value) const {
@@ -117,25 +182,33 @@ class WordFinder {
     lock.protocol = Word::Protocol::Lock;
     lock.free_value = free_value;
     lock.writes.clear();
-    Term sole_mark = Term::None;  // that all acquires store, if they agree
+    Term mark = Term::None;  // that all acquires store, if they agree
     for (const Access* write : word.writes) {
-      const AtomicOp op = op_of(*write);
-      if (write->stored == free_value && (op == AtomicOp::Store || op == AtomicOp::Exchange)) {
+      if (!may_take(*write, free_value)) {
         lock.writes.push_back(write);
         continue;
       }
-      const bool takes = op == AtomicOp::Exchange || (op == AtomicOp::CompareExchange && write->expected == free_value);
-      if (!takes || !history_.holds_at(*write, terms_.negate(terms_.eq(write->stored, free_value))))
-        return std::nullopt;
-      sole_mark = lock.acquires.empty() || sole_mark == write->stored ? write->stored : Term::None;
+      mark = lock.acquires.empty() || mark == write->stored ? write->stored : Term::None;
       lock.acquires.push_back({write, terms_.eq(write->loaded, free_value)});
     }
-    if (lock.acquires.empty()) return std::nullopt;
-    // An exchange that finds anything but the mark has the lock, so `while (xchg(m, 1) == 1)` is a lock too.
+    const auto all_take_by = [&](AtomicOp op) {
+      return std::all_of(lock.acquires.begin(), lock.acquires.end(),
+                         [&](const Word::Acquire& acquire) { return op_of(*acquire.access) == op; });
+    };
+    const bool is_constant = mark != Term::None && terms_.constant_value(mark);
+    if (!is_constant && !all_take_by(AtomicOp::CompareExchange)) mark = Term::None;  // a loser would overwrite it
+    if (lock.acquires.empty() || lock.writes.empty() ||
+        !std::all_of(lock.writes.begin(), lock.writes.end(),
+                     [&](const Access* release) { return frees(*release, mark, free_value); }))
+      return std::nullopt;
+    // Whoever does not find the mark has the lock, so `while (xchg(m, 1) == 1)` and `while (or(m, 1) & 1)` take it too.
     for (Word::Acquire& acquire : lock.acquires) {
-      if (sole_mark == Term::None || !terms_.constant_value(sole_mark) || op_of(*acquire.access) != AtomicOp::Exchange)
-        continue;
-      acquire.succeeds = terms_.negate(terms_.eq(acquire.access->loaded, sole_mark));
+      const Access& taking = *acquire.access;
+      if (!history_.holds_at(taking, terms_.negate(terms_.eq(taking.stored, free_value)))) return std::nullopt;
+      if (is_constant && op_of(taking) == AtomicOp::Exchange)
+        acquire.succeeds = terms_.negate(terms_.eq(taking.loaded, mark));
+      if (is_constant && all_take_by(AtomicOp::Or))
+        acquire.succeeds = terms_.eq(terms_.binary(ir::Op::And, taking.loaded, mark), free_value);
     }
     return lock;
   }
@@ -186,7 +259,7 @@ class WordFinder {
 bool Word::has(const Access& access) const {
   const auto is_it = [&](const Acquire& acquire) { return acquire.access == &access; };
   return std::count(reads.begin(), reads.end(), &access) + std::count(writes.begin(), writes.end(), &access) != 0 ||
-         std::any_of(acquires.begin(), acquires.end(), is_it);
+         std::count(resets.begin(), resets.end(), &access) != 0 || std::any_of(acquires.begin(), acquires.end(), is_it);
 }
 
 std::vector<Word> find_words(const History& history) { return WordFinder(history).find(); }

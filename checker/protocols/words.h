@@ -18,6 +18,12 @@ struct Word {
     const Access* ticket = nullptr;  // of a ticket lock
   };
 
+  // A way to win bits of the word that nobody can win again, as in marking a vertex visited.
+  struct Claim {
+    const Access* access = nullptr;
+    smt::Term won = smt::Term::None;  // as wide as the word
+  };
+
   enum class Protocol : uint8_t {
     None,
     Lock,        // holds `free_value` until someone takes it, and only the holder writes that back
@@ -30,7 +36,9 @@ struct Word {
   std::vector<const Access*> reads;         // atomic or volatile ones that change nothing
   std::vector<const Access*> writes;        // atomic ones; of a lock, only the releases
   std::vector<const Access*> initialisers;  // plain stores, all before the first atomic
+  std::vector<const Access*> resets;        // of a counter: atomic writes by those who saw the full count
   std::vector<Acquire> acquires;
+  std::vector<Claim> claims;  // whatever the protocol
   smt::Term free_value = smt::Term::None;
   smt::Term takers = smt::Term::None;  // an I64
   bool is_written_by_leaders = false;
