@@ -199,7 +199,8 @@ class LaunchCheck {
     for (auto& check : explored.checks) check.second = Status::Proved;
     for (const semantics::NdRange& range : ranges) {
       launch.range = range;
-      const int64_t fuel = settings_.engine == Engine::Explorer ? INT64_MAX / 2 : kFuel / std::ssize(ranges);
+      const int64_t share = (result_.needs_lazy_contents ? kFuelForFirstRun : kFuel) / std::ssize(ranges);
+      const int64_t fuel = settings_.engine == Engine::Explorer ? INT64_MAX / 2 : share;
       Exploration exploration = explore(context_, launch, settings_, fuel);
       result_.needs_lazy_contents |= exploration.needs_lazy_contents;
       result_.used_contents |= exploration.is_complete || !exploration.findings.empty();
