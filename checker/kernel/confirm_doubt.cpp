@@ -103,11 +103,7 @@ class CandidateMaker {
           small.push_back(terms_.ule(
               size, number(is_plain && !is_asked[d] ? least : std::min(summary::kMaxWorkItems / least, most) * least)));
           const Term offset = launch_.query(WorkItemQuery::GlobalOffset, d);
-          if (!is_plain) continue;
-          small.push_back(terms_.eq(offset, number(terms_.range(offset).low)));
-          if (launch_.grid.is_uniform) continue;
-          const Term local_size = launch_.query(WorkItemQuery::EnqueuedLocalSize, d);
-          small.push_back(terms_.eq(size, terms_.mul(launch_.query(WorkItemQuery::NumGroups, d), local_size)));
+          if (is_plain) small.push_back(terms_.eq(offset, number(terms_.range(offset).low)));
         }
         if (prefer(small)) return;
       }

@@ -125,6 +125,7 @@ void Inference::fix_local_sizes(prover::Proof& proof) {
     if (!proposal.exact) continue;
     proposal.levels.push_back(*proposal.exact);
     equalities.push_back(proposal.exact->term);
+    proposal.exact.reset();
   }
   if (equalities.empty()) return;
   const Evidence evidence = evidence_from(proof);
@@ -155,8 +156,14 @@ void Inference::strengthen() {
     }
     proof = std::move(next);
   }
-  if (count_unsettled(proof) > 0) fix_local_sizes(proof);
-  for (unsigned ties = 0; ties < kMaxTies && count_unsettled(proof) > 0 && adopt_a_tie(proof);) ++ties;
+  if (count_unsettled(proof) > 0 &&
+      adopt(propose_whole_groups(context_.terms, sizes_, *launch_.kernel), evidence_from(proof))) {
+    proof = attempt(chosen_, prover::Trial::AllDoubts);
+  }
+  for (unsigned ties = 0; count_unsettled(proof) > 0; ++ties) {
+    fix_local_sizes(proof);
+    if (ties == kMaxTies || count_unsettled(proof) == 0 || !adopt_a_tie(proof)) break;
+  }
   if (proof.contradiction) chosen_.clear();
 }
 
@@ -186,8 +193,8 @@ prover::Proof Inference::weaken(prover::Proof proof) {
   weakening_ends_ = Deadline::after(context_.deadline.remaining() * kShareOfTimeForWeakening);
   // What restricts a launch most is offered up first.
   for (const Topic topic :
-       {Topic::SizeArgument, Topic::LocalSize, Topic::Pitch, Topic::Divisor, Topic::NoOverflow, Topic::Positive,
-        Topic::FlatGroups, Topic::OneGroup, Topic::NoOffset, Topic::UnusedDimensions}) {
+       {Topic::SizeArgument, Topic::WholeGroups, Topic::LocalSize, Topic::Pitch, Topic::Divisor, Topic::NoOverflow,
+        Topic::Positive, Topic::FlatGroups, Topic::OneGroup, Topic::NoOffset, Topic::UnusedDimensions}) {
     std::vector<std::string> texts;
     for (const Proposal& proposal : chosen_) {
       if (proposal.topic == topic) texts.push_back(proposal.strongest().text);

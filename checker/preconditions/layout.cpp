@@ -19,6 +19,7 @@ using ir::WorkItemQuery;
 using smt::Term;
 
 constexpr int64_t kSmallestTile = 4;
+constexpr int64_t kSmallestGuessedTile = 16;
 constexpr int64_t kImageRowBytes = semantics::kMaxImageExtent * ir::kTexelBytes;  // such strides are not the author's
 
 using Tiles = std::array<std::set<int64_t>, 3>;  // the constants that each local size might be meant to equal
@@ -274,6 +275,17 @@ std::vector<Proposal> propose_ties(const Evidence& evidence) {
   const auto local_size = [&](size_t d) { return vocabulary.size(WorkItemQuery::LocalSize, d); };
   if (layout.local_dimensions.contains(0) && layout.local_dimensions.contains(1)) {
     tie(Topic::LocalSize, local_size(0), Operator::Equals, local_size(1));
+  }
+  // An index such as `lid / 32 * 33 + lid % 32` does not show which local size fits its array, so each is tried.
+  const prover::Doubt& first = *evidence.doubts.front();
+  const bool overruns_a_tile =
+      first.kind == Kind::OutOfBounds && evidence.summary.memory[first.object].space == ir::Space::Local;
+  for (const size_t d : layout.local_dimensions) {
+    if (!overruns_a_tile || !layout.tiles[d].empty()) continue;
+    for (int64_t size = semantics::kMaxGroupSize / 2; size >= kSmallestGuessedTile; size /= 2) {
+      tie(Topic::LocalSize, local_size(d), Operator::AtMost, number(terms, size));
+      ties.back().exact = combine(terms, local_size(d), Operator::Equals, number(terms, size));
+    }
   }
   const std::set<Term> free = arguments_that_may_be_anything(evidence);
   for (const auto& [term, argument] : layout.arguments) {

@@ -16,6 +16,7 @@ enum class Topic : uint8_t {
   FlatGroups,
   NoOffset,
   LocalSize,
+  WholeGroups,
   Positive,
   Divisor,
   Pitch,
@@ -48,6 +49,9 @@ struct Evidence {
 
 // From which questions the kernel asks about its launch.
 std::vector<Proposal> propose_shape(smt::Terms& terms, const semantics::Grid& sizes, const ir::Function& kernel);
+
+// Where the launch may end in a smaller group, that it does not.
+std::vector<Proposal> propose_whole_groups(smt::Terms& terms, const semantics::Grid& sizes, const ir::Function& kernel);
 
 // That size-like arguments are positive, and that indices made of them and of sizes fit their types.
 std::vector<Proposal> propose_ranges(const Evidence& evidence);

@@ -48,6 +48,7 @@ std::string_view reason_for(Topic topic) {
       "the kernel tells a group's work-items apart only in dimension 0",
       "ids start at 0",
       "the local size suits the kernel's tiles",
+      "the last group is a whole one",
       "sizes are positive",
       "divisors are not 0",
       "rows do not overlap",
@@ -78,6 +79,23 @@ std::vector<Proposal> propose_shape(smt::Terms& terms, const semantics::Grid& si
   const Dimensions within_group = asked.local_id | asked.global_id;
   if (within_group == 1 || (within_group.none() && asked.tells_sub_groups_apart)) {
     propose(Topic::FlatGroups, WorkItemQuery::LocalSize, asked.group_id & ~Dimensions(1), 1);
+  }
+  return proposals;
+}
+
+std::vector<Proposal> propose_whole_groups(smt::Terms& terms, const semantics::Grid& sizes,
+                                           const ir::Function& kernel) {
+  const Questions asked = questions_of(kernel);
+  const Dimensions meant =
+      asked.tells_sub_groups_apart ? asked.local_id | asked.global_id | Dimensions(1) : asked.local_id;
+  std::vector<Proposal> proposals;
+  for (size_t d = 0; d < 3 && !sizes.is_uniform; ++d) {
+    if (!meant[d]) continue;
+    const Expression global_size = size_of_launch(terms, sizes, WorkItemQuery::GlobalSize, d);
+    const Expression groups = size_of_launch(terms, sizes, WorkItemQuery::NumGroups, d);
+    const Expression covered =
+        combine(terms, groups, Operator::Times, size_of_launch(terms, sizes, WorkItemQuery::LocalSize, d));
+    proposals.push_back({Topic::WholeGroups, {combine(terms, global_size, Operator::Equals, covered)}});
   }
   return proposals;
 }

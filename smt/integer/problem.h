@@ -75,7 +75,6 @@ class Problem {
   const std::deque<Application>& applications() const { return applications_; }
 
   const FormulaNode& node(Formula formula) const { return formulas_[static_cast<size_t>(formula)]; }
-  size_t formula_count() const { return formulas_.size(); }
   Formula within(Polynomial polynomial, Interval allowed);
   Formula equal(const Polynomial& a, const Polynomial& b) { return within(a - b, Interval::point(0)); }
   Formula less(const Polynomial& a, const Polynomial& b) { return within(b - a, Interval::at_least(1)); }

@@ -322,13 +322,12 @@ Polynomial Translation::translate_bitwise(Gate gate, bool prefers_signed) {
     if (bounds.low >= 0) ones[i] &= ir::mask_of(bit_length(bounds.high));
   }
   Polynomial common;
-  if ((ones[0] & ones[1]) == 0) {
-    common = {};
-  } else if (values[0].is_constant() || values[1].is_constant()) {
+  const bool share_bits = (ones[0] & ones[1]) != 0;
+  if (share_bits && (values[0].is_constant() || values[1].is_constant())) {
     const size_t mask = values[1].is_constant() ? 1 : 0;
     const uint64_t bits = static_cast<uint64_t>(values[mask].constant) & ir::mask_of(node.width);
     common = arithmetic_.masked(values[1 - mask], bits, node.width);
-  } else {
+  } else if (share_bits) {
     for (size_t i = 0; i < 2; ++i) values[i] = exact(operands[i], false);
     common = arithmetic_.bit_and(values[0], values[1]);
   }
@@ -373,8 +372,10 @@ std::optional<Model> Translation::model_of(const Valuation& valuation, bool trus
     const Node& node = circuit_.node(gate);
     if (node.kind == NodeKind::Constant) continue;
     const std::optional<uint64_t> bits = node.kind == NodeKind::Symbol || trusts_floats ? chosen(gate) : std::nullopt;
-    if (node.kind == NodeKind::Operation) {
-      bits ? circuit_.set(gate, *bits) : circuit_.compute(gate);
+    if (node.kind == NodeKind::Operation && bits) {
+      circuit_.set(gate, *bits);
+    } else if (node.kind == NodeKind::Operation) {
+      circuit_.compute(gate);
     } else if (bits) {
       circuit_.set(gate, model.values[node.symbol].try_emplace(circuit_.arguments(gate), *bits).first->second);
     } else {

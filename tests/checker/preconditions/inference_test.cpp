@@ -52,6 +52,7 @@ constexpr OpenKernel kConditionalKernels[] = {
     {"a[get_group_id(0) * 256 + L] += 1;", "local(0) <= 256", "get_local_size(0) == 256"},
     {"int i = Y * 2 * n + X; if (i < m) { a[i] = X; a[i + n] = Y; }", "n >= global(0)",
      "n == 64 && get_global_size(0) == 64"},
+    {"local int t[66]; t[L / 32 * 33 + L % 32] = b[X];", "local(0) <= 64", "get_local_size(0) == 64"},
     {"a[L] += 1;", "num_groups(0) == 1", "get_global_size(0) == 64 && get_local_size(0) == 64"},
     {"a[X] += a[X + n];", "n >= global(0)", "n == 64 && get_global_size(0) == 64"},
 };
@@ -107,6 +108,13 @@ TEST(Inference, ExplainsNoFaultAway) {
       EXPECT_EQ(launch.offset, semantics::Triple());
     }
   }
+}
+
+TEST(Inference, TakesTheLastGroupOfATiledKernelToBeWhole) {
+  semantics::Context context;
+  const std::string source = source_of("", "local int t[64]; t[L] = b[X]; SYNC; a[X] = t[63 - L];");
+  const Outcome outcome = check_launch(context, launch_from_text(context, source, 0, 0), {}).outcome;
+  EXPECT_EQ(summary_of(outcome), "conditional");
 }
 
 TEST(Inference, AssumesNothingThatIsNotNeededOrNotAllowed) {
