@@ -13,6 +13,8 @@ namespace {
 using Reason = semantics::Stop::Reason;
 
 constexpr Steps kStepsWorthSummarising = 60'000;
+constexpr size_t kTermsAlwaysAllowed = 500'000;  // each takes about 150 bytes
+constexpr size_t kLoopStepsPerTermAllowed = 200;
 
 }  // namespace
 
@@ -154,12 +156,18 @@ Executor::Successors Executor::run_to_stop(Machine& machine, const Join& join) {
     pacer_.enforce_budget();
   } else {
     pacer_.review(machine);
+    if (terms_made_ > std::max(kTermsAlwaysAllowed, diligence_.loop_steps / kLoopStepsPerTermAllowed)) {
+      give_up(machine, {machine.instruction().range.place(),
+                        "the host computes too much with unknown values here, in code that cannot be summarised"});
+    }
   }
   session_.interpreter.stops_at_every_block = session_.nesting != 0;
   const int64_t full = pacer_.fuel();
   int64_t fuel = full;
+  const size_t terms_before = session_.terms.size();
   const semantics::Stop stop = session_.interpreter.run(machine.memory, machine.process, fuel);
   session_.count_steps(full - fuel);
+  terms_made_ += session_.terms.size() - terms_before;
   switch (stop.reason) {
     case Reason::Finished:
     case Reason::OutOfFuel:
@@ -264,6 +272,16 @@ Executor::Successors Executor::call_external(Machine& machine) {
   return std::nullopt;
 }
 
+// Ends the attempt, and leaves the rest to one that computes more.
+void Executor::give_up(Machine& machine, Label reason) {
+  if (!std::exchange(has_given_up_, true))
+    session_.evidence.doubts.push_back(
+        {.label = std::move(reason), .is_lazy = true, .api_calls = session_.evidence.api_calls});
+  paths_.clear();
+  machine.is_cut_short = true;
+  throw ProgramEnds();
+}
+
 void Executor::call_api(Machine& machine, const ir::Function& callee) {
   if (++session_.evidence.api_calls % 1024 == 0) session_.context.deadline.enforce();
   recurrences_.on_api_call(machine, diligence_.is_first);
@@ -276,11 +294,7 @@ void Executor::call_api(Machine& machine, const ir::Function& callee) {
   call.complete(session_.runtime->call(call));
   // An attempt that cannot be the last need not go on.
   if (session_.evidence.awaits_contents && (diligence_.is_first || !session_.inputs.fixed().empty())) {
-    session_.evidence.doubts.push_back({.label = {site.place(), "what follows this launch is not checked"},
-                                        .is_lazy = true,
-                                        .api_calls = session_.evidence.api_calls});
-    paths_.clear();
-    call.end_program();
+    give_up(machine, {site.place(), "what follows this launch is not checked"});
   }
   start_next_callback(machine);
   pacer_.rest();

@@ -61,6 +61,7 @@ class Executor {
   Successors call_external(Machine& machine);
   Successors assume(Machine& machine, Term condition);
   void access(Machine& machine);
+  [[noreturn]] void give_up(Machine& machine, Label reason);
   void call_api(Machine& machine, const ir::Function& callee);
 
   Successors branch(Machine& machine, const semantics::Stop& stop, const Join& outer);
@@ -84,6 +85,8 @@ class Executor {
   Recurrences recurrences_;
   std::vector<Path> paths_;  // that wait
   std::unordered_map<const ir::Function*, models::libc::Model> models_;
+  size_t terms_made_ = 0;
+  bool has_given_up_ = false;
   uint64_t forks_ = 0;
   uint64_t strays_ = 0;  // machines that did not come to the join that they were bound for
   std::optional<Label> out_of_time_;

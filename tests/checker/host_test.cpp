@@ -155,6 +155,10 @@ TEST(HostLoops, AreSummarised) {
           for (int i = 0; i < 300; i++) a[i] = calloc(300, 1);
           for (int i = 0; i < 300; i++) for (char *p = a[i]; p != a[i] + 300; p++) *p = 1;
           assert(a[299][299] == 0);)"},
+      {"recursion on lazy values is computed", "verified", R"(static float a[1 << 18];
+          for (int i = 0; i < 1 << 18; i++) a[i] = i;
+          printf("%f", sum(a, 1 << 18));)",
+       "", "float sum(float *a, int n) { return n == 1 ? *a * *a / 3 + 1 : sum(a, n / 2) + sum(a + n / 2, n / 2); }"},
       {"a lazy value is not guessed", "inconclusive", R"(unsigned long x = 1; int a[1];
           for (long i = 0; i < 1L << 40; i++) x = x * 6364136223846793005 + 1;
           if (x % 1024 == 5) a[1] = 0;)"},
