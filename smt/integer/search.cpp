@@ -134,38 +134,53 @@ class CaseSearch {
     return found.has_value();
   }
 
-  // One disjunction to split on, or some other facts to add. They are in the order of how often they settle things.
+  // One disjunction to split on, or some other facts to add.
   std::vector<Fact> broken_truths(const Case& current, const Point& point, Attempts& attempts) {
     const System& system = current.system();
     const std::optional<Variable> product = broken_product(system, point);
-    const bool reasons = strategy_ == Strategy::Reason;
-    if (reasons && product && system.rows().size() < kMaxRowsForScaling && attempts.scalings++ < kMaxScalingRounds) {
+    const bool may_scale = strategy_ == Strategy::Reason && system.rows().size() < kMaxRowsForScaling;
+    if (product && may_scale && attempts.scalings++ < kMaxScalingRounds) {
       if (std::vector<Fact> scalings = broken_scalings(system, point); !scalings.empty()) return scalings;
     }
     attempts.scalings = 0;
-    if (const std::optional<Fact> guess =
-            product && !reasons ? factor_split(system, point, *product, attempts) : std::nullopt)
-      return {*guess};
-    std::optional<Fact> truth = reasons ? wrap_split(current, translation_.arithmetic()) : std::nullopt;
-    if (!truth && reasons) truth = cofactor_split(system, false, attempts);
-    if (!truth && reasons && product) truth = choice_of_a_factor(current);
-    if (!truth && !product && attempts.digits++ < kMaxDigitSplits) truth = digit_split(system);
+    std::optional<Fact> truth = promising_split(current, point, product, attempts);
     if (!truth) truth = broken_disjunction(current, point);
     if (!truth) truth = broken_congruence(current, point);
-    if (truth) return {*truth};
+    if (!truth) truth = last_resort(current, point, product, attempts);
+    return truth ? std::vector{*truth} : std::vector<Fact>();
+  }
+
+  // These follow the structure of indices, and often settle a question without looking at its disjunctions.
+  std::optional<Fact> promising_split(const Case& current, const Point& point, std::optional<Variable> product,
+                                      Attempts& attempts) {
+    const System& system = current.system();
+    std::optional<Fact> truth;
+    if (strategy_ == Strategy::Reason) {
+      truth = wrap_split(current, translation_.arithmetic());
+      if (!truth) truth = cofactor_split(system, false, attempts);
+      if (!truth && product) truth = choice_of_a_factor(current);
+    } else if (product) {
+      truth = factor_split(system, point, *product, attempts);
+    }
+    if (!truth && !product && attempts.digits++ < kMaxDigitSplits) truth = digit_split(system);
+    return truth;
+  }
+
+  // Only products and applications are wrong, so some variable must take its values in turn.
+  std::optional<Fact> last_resort(const Case& current, const Point& point, std::optional<Variable> product,
+                                  Attempts& attempts) {
     const Application* application = broken_application(current, point);
-    if (!product && application == nullptr) return {};
-    truth = power_split(current);
+    if (!product && application == nullptr) return std::nullopt;
+    std::optional<Fact> truth = power_split(current);
     if (!truth && application != nullptr) {
       truth = application_split(current, point, *application, translation_.arithmetic(), attempts);
     }
-    if (!truth && product && reasons) truth = cofactor_split(system, true, attempts);
-    if (!truth && product) {
-      const size_t guesses = attempts.guesses;
-      truth = factor_split(system, point, *product, attempts);
-      if (reasons && attempts.guesses > std::max<size_t>(guesses, kMaxGuessesWhileReasoning)) truth.reset();
-    }
-    return truth ? std::vector{*truth} : std::vector<Fact>();
+    if (truth || !product || strategy_ == Strategy::Guess) return truth;
+    truth = cofactor_split(current.system(), true, attempts);
+    if (truth) return truth;
+    const unsigned guesses = std::max(attempts.guesses, kMaxGuessesWhileReasoning);
+    truth = factor_split(current.system(), point, *product, attempts);
+    return attempts.guesses > guesses ? std::nullopt : truth;
   }
 
   CaseResult split(Case current, Fact disjunction, const Attempts& attempts, unsigned depth) {
