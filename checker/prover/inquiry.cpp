@@ -25,7 +25,7 @@ Topic topic_of(Kind kind, const summary::Event& first, const summary::Event& sec
 Topic topic_of(const Doubt& doubt) { return topic_of(doubt.kind, *doubt.events.front(), *doubt.events.back()); }
 
 Inquiry::Inquiry(smt::Solver& solver, std::shared_ptr<const summary::SummarisedLaunch> summarised, KindSet kinds,
-                 const Judge& judge, std::vector<Doubt>& confirmed)
+                 const Judge& judge, std::vector<Doubt>& confirmed, std::set<Topic>& failed)
     : solver(solver),
       subject(std::move(summarised)),
       launch(*subject->launch),
@@ -33,7 +33,8 @@ Inquiry::Inquiry(smt::Solver& solver, std::shared_ptr<const summary::SummarisedL
       terms(launch.context.terms),
       kinds(kinds),
       judge_(judge),
-      confirmed_(confirmed) {
+      confirmed_(confirmed),
+      failed_(failed) {
   for (const summary::Access& access : summary.accesses) {
     if (access.is_trusted) trusted_.insert(access.root);
   }
@@ -93,7 +94,7 @@ void Inquiry::raise(Doubt doubt) {
   if (doubt.kind == Kind::BarrierDivergence) may_diverge = true;
   if (doubt.kind == Kind::DataRace || doubt.kind == Kind::OutOfBounds) disturbed.insert(doubt.object);
   ++raised_[doubt.kind];
-  if (doubt.kind == Kind::DataRace) ++races_[doubt.object];
+  const unsigned alike = ++raised_on_[{doubt.kind, doubt.object}];
   unsigned& attempts = attempts_[topic_of(doubt)];
   attempts = judge_ && kinds.contains(doubt.kind) ? attempts + 1 : kAttemptsPerTopic;
   if (!kinds.contains(doubt.kind)) return;
@@ -105,7 +106,9 @@ void Inquiry::raise(Doubt doubt) {
   });
   if (approximations == 0 || !judge_ || stops_at_doubt || doubt.is_speculative)
     return judge(std::move(doubt), !is_unknown);
-  waiting_.emplace_back(approximations + 2 * (races_[doubt.object] + attempts), std::move(doubt));
+  const size_t rank =
+      approximations + size_t{4} * (alike + attempts) + (failed_.contains(topic_of(doubt)) ? kDoubtsPerKind : 0);
+  waiting_.emplace_back(rank, std::move(doubt));
 }
 
 void Inquiry::judge(Doubt doubt, bool may_run) {
@@ -113,7 +116,10 @@ void Inquiry::judge(Doubt doubt, bool may_run) {
   if (std::any_of(confirmed_.begin(), confirmed_.end(), has_topic)) return;
   if (may_run && judge_ && (doubt.is_speculative || failed_runs_ < kFailedRuns)) {
     doubt.is_confirmed = judge_(doubt);
-    if (!doubt.is_confirmed && !doubt.is_speculative) ++failed_runs_;
+    if (!doubt.is_confirmed && !doubt.is_speculative) {
+      ++failed_runs_;
+      failed_.insert(topic_of(doubt));
+    }
   }
   if (!doubt.is_confirmed) return doubts.push_back(std::move(doubt));
   attempts_[topic_of(doubt)] = kAttemptsPerTopic;
@@ -125,13 +131,14 @@ void Inquiry::judge_waiting() {
   std::stable_sort(waiting_.begin(), waiting_.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
   for (auto& [rank, doubt] : std::exchange(waiting_, {})) {
     const bool has_model = doubt.answer.result == smt::Satisfiability::Satisfiable;
-    judge(std::move(doubt), has_model);
+    judge(std::move(doubt), has_model && !awaits_contents);
   }
 }
 
 bool Inquiry::has_enough_on(semantics::ObjectId object) {
-  if (races_[object] >= kRacesPerObject) cut_short.insert(Kind::DataRace);
-  return races_[object] >= kRacesPerObject;
+  const bool has_enough = raised_on_[{Kind::DataRace, object}] >= kRacesPerObject;
+  if (has_enough) cut_short.insert(Kind::DataRace);
+  return has_enough;
 }
 
 }  // namespace clverify::checker::prover

@@ -10,9 +10,9 @@ namespace clverify::checker::prover {
 
 class Inquiry {
  public:
-  // `confirmed` outlasts it, and holds the doubts that the judge has accepted.
+  // `confirmed` and `failed` outlast it, and hold what the judge has and has not accepted.
   Inquiry(smt::Solver& solver, std::shared_ptr<const summary::SummarisedLaunch> subject, KindSet kinds,
-          const Judge& judge, std::vector<Doubt>& confirmed);
+          const Judge& judge, std::vector<Doubt>& confirmed, std::set<Topic>& failed);
 
   smt::Solver& solver;
   const std::shared_ptr<const summary::SummarisedLaunch> subject;
@@ -24,6 +24,7 @@ class Inquiry {
   smt::Effort effort = smt::Effort::Brief;
   bool may_postpone = true;  // a question that is too hard for `effort`
   bool has_postponed = false;
+  bool awaits_contents = false;  // a later summary will know the buffers, so waiting doubts are not worth a run
   bool stops_at_doubt = false;
   std::vector<Doubt> doubts;  // unconfirmed ones
   std::vector<Label> obstacles;
@@ -57,10 +58,11 @@ class Inquiry {
 
   const Judge& judge_;
   std::vector<Doubt>& confirmed_;
+  std::set<Topic>& failed_;
   std::set<semantics::ObjectId> trusted_;
   std::map<Topic, unsigned> attempts_;
   std::map<Kind, unsigned> raised_;
-  std::map<semantics::ObjectId, unsigned> races_;
+  std::map<std::pair<Kind, semantics::ObjectId>, unsigned> raised_on_;
   std::vector<std::pair<size_t, Doubt>> waiting_;  // with their rank
   unsigned failed_runs_ = 0;
   std::map<std::vector<smt::Term>, std::pair<smt::Effort, smt::Answer>> answers_;

@@ -27,6 +27,23 @@ bool depends_on_sub_groups(const ir::Instruction& instruction) {
   return instruction.sync.participants == ir::Scope::SubGroup || instruction.sync.scope == ir::Scope::SubGroup;
 }
 
+// An integer that may be anything, such as a negative size, is better dealt with by a precondition than by the solver.
+bool has_free_argument(const Inquiry& inquiry) {
+  const semantics::Launch& launch = inquiry.launch.launch;
+  for (size_t i = 0; i < launch.arguments.size(); ++i) {
+    const ir::Type& type = *launch.kernel->parameters[i].variable->type;
+    if (type.kind != ir::TypeKind::Integer || !launch.arguments[i][0].is_symbolic) continue;
+    const smt::Term argument = inquiry.launch.bound(launch.arguments[i][0], ir::width_of(type.scalar));
+    const bool is_constrained =
+        std::any_of(inquiry.summary.facts.begin(), inquiry.summary.facts.end(), [&](const summary::Fact& fact) {
+          const std::vector<smt::Term> parts = inquiry.terms.subterms(std::array{fact.condition});
+          return fact.position == 0 && std::binary_search(parts.begin(), parts.end(), argument);
+        });
+    if (!is_constrained && !inquiry.terms.constant_value(argument)) return true;
+  }
+  return false;
+}
+
 bool is_open(const Doubt& doubt) { return !doubt.is_speculative && !doubt.is_confirmed; }
 
 class Prover {
@@ -42,8 +59,11 @@ class Prover {
     for (const Kind kind : kProvedKinds) note(kind, Status::Proved);
     proof_.is_summarised = true;
     // What atomics return is usually handed on through memory.
-    if (has_instruction(*launch.kernel,
-                        [](const ir::Instruction& instruction) { return instruction.op == ir::Op::Atomic; })) {
+    const auto uses_an_atomic = [&](const ir::Instruction& user) {
+      return std::any_of(user.operands.begin(), user.operands.end(),
+                         [&](ir::ValueId value) { return (*launch.kernel)[value].op == ir::Op::Atomic; });
+    };
+    if (has_instruction(*launch.kernel, uses_an_atomic)) {
       first_detail_ =
           std::clamp(Detail::Values, request.first_detail, std::max(request.first_detail, request.last_detail));
     }
@@ -108,10 +128,11 @@ class Prover {
   std::unique_ptr<Inquiry> open_inquiry(const semantics::Grid& sizes, const summary::Options& options) {
     auto subject = std::make_shared<SummarisedLaunch>(summary::summarise(context_, solver_, launch_, sizes, options));
     bound_tickets(solver_, *subject);
-    auto inquiry = std::make_unique<Inquiry>(solver_, std::move(subject), kinds_, request_.judge, confirmed_);
+    auto inquiry = std::make_unique<Inquiry>(solver_, std::move(subject), kinds_, request_.judge, confirmed_, failed_);
     inquiry->stops_at_doubt = request_.trial == Trial::FirstDoubt;
     inquiry->effort = std::min(request_.effort, smt::Effort::Brief);
     inquiry->infers = infers_;
+    inquiry->awaits_contents = inquiry->summary.ignored_contents && request_.trial == Trial::No && may_refine(*inquiry);
     return inquiry;
   }
 
@@ -133,7 +154,8 @@ class Prover {
       const bool has_failed = std::any_of(inquiry->doubts.begin(), inquiry->doubts.end(), is_open);
       if (has_failed && may_refine(*inquiry)) return inquiry;
       inquiry->may_postpone = false;
-      const bool stays_brief = request_.refines_briefly && options.detail > first_detail_;
+      const bool stays_brief =
+          request_.refines_briefly && (options.detail > first_detail_ || has_free_argument(*inquiry));
       if (!has_confirmed_error() && !stays_brief) inquiry->effort = smt::Effort::Full;
       check_all();
     }
@@ -236,6 +258,7 @@ class Prover {
   Detail first_detail_ = request_.first_detail;
   Proof proof_;
   std::vector<Doubt> confirmed_;
+  std::set<Topic> failed_;
 };
 
 }  // namespace

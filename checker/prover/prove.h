@@ -49,7 +49,7 @@ struct Request {
   bool records_wraps = false;
   Judge judge;  // optional
   Trial trial = Trial::No;
-  bool refines_briefly = false;  // only the first summary gets more than Effort::Brief
+  bool refines_briefly = false;  // only the first summary gets more than Brief, and only if no argument is free
 };
 
 struct Proof {

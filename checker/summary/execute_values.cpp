@@ -245,13 +245,14 @@ Symbolic Executor::from_value(semantics::Value value, Scalar type) {
           type == Scalar::Pointer ? terms_.constant(32, value.object) : Term::None};
 }
 
-Symbolic Executor::from_bits(Term bits, Scalar type) {
-  constexpr size_t kMaxTerms = 256;
+Symbolic Executor::from_bits(Term bits, Scalar type, unsigned depth) {
+  constexpr unsigned kMaxChoices = 128;
   if (type != Scalar::Pointer) return {terms_.resize(bits, ir::width_of(type))};
+  if (const auto known = pointers_.find(bits); known != pointers_.end()) return known->second;
   const std::optional<smt::Shape> choice = smt::match(terms_, bits, Op::Select);
-  if (choice && terms_.subterms(std::array{bits}).size() <= kMaxTerms) {
-    const Symbolic then = from_bits(choice->b, type);
-    return choose(choice->a, then, from_bits(choice->c, type));
+  if (choice && depth < kMaxChoices) {
+    const Symbolic then = from_bits(choice->b, type, depth + 1);
+    return pointers_[bits] = choose(choice->a, then, from_bits(choice->c, type, depth + 1));
   }
   const semantics::Value pointer = semantics::pointer_at(launch_.context, launch_.context.value_of(bits));
   if (pointer.object != semantics::kNoObject || !pointer.is_symbolic) return from_value(pointer, type);
@@ -266,7 +267,11 @@ Symbolic Executor::from_bits(Term bits, Scalar type) {
 
 Term Executor::to_bits(Symbolic value) {
   if (value.object == Term::None) return terms_.resize(value.bits, std::max(8U, terms_.width(value.bits)));
-  return terms_.add(terms_.mul(terms_.resize(value.object, 64), number(semantics::address_of_object(1))), value.bits);
+  const Term address =
+      terms_.add(terms_.mul(terms_.resize(value.object, 64), number(semantics::address_of_object(1))), value.bits);
+  // A null pointer's address is just its offset, which other numbers may equal.
+  if (terms_.range(value.object).low != semantics::kNoObject) pointers_.emplace(address, value);
+  return address;
 }
 
 // A value that was not computed is never chosen.

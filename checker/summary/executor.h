@@ -96,7 +96,7 @@ class Executor {
   smt::Term given_another_work_item(smt::Term condition);
   Action& record_action(const ir::Instruction& instruction);
   Symbolic from_value(semantics::Value value, ir::Scalar type);
-  Symbolic from_bits(smt::Term bits, ir::Scalar type);
+  Symbolic from_bits(smt::Term bits, ir::Scalar type, unsigned depth = 0);
   smt::Term to_bits(Symbolic value);
   Symbolic choose(smt::Term condition, Symbolic then, Symbolic otherwise);
   smt::Term choose_object(smt::Term object, std::span<const semantics::ObjectId> candidates);
@@ -144,6 +144,7 @@ class Executor {
   std::set<semantics::ObjectId> tracked_;            // a needed load may read these
   std::vector<semantics::ObjectId> reads_;           // the objects that needed loads have read
   std::map<std::pair<semantics::ObjectId, ir::ImageQuery>, smt::Term> image_facts_;
+  std::map<smt::Term, Symbolic> pointers_;  // by address, so that one that was stored keeps its object
   Path path_;
   LoopId loop_ = ir::kNone;
   uint32_t position_ = 1;

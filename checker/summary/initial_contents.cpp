@@ -7,6 +7,7 @@
 
 #include "checker/summary/sum.h"
 #include "semantics/survey.h"
+#include "smt/bounds.h"
 
 namespace clverify::checker::summary {
 
@@ -16,7 +17,7 @@ using smt::Term;
 
 constexpr uint64_t kMostLazyEntries = 256;  // each would be a term
 
-Term InitialContents::read(ObjectId id, const Address& address, ir::Scalar type) {
+Term InitialContents::read(ObjectId id, const Address& address, ir::Scalar type, GuardId guard) {
   const semantics::Object& object = summary_.memory[id];
   const unsigned size = ir::size_of(type);
   if (object.space == ir::Space::Local) return arbitrary(id, address, size);
@@ -52,7 +53,56 @@ Term InitialContents::read(ObjectId id, const Address& address, ir::Scalar type)
     const Term value = load(id, *offset, size);
     return value != Term::None ? value : arbitrary(id, address, size);
   }
-  return read_table(id, address, type);
+  const bool is_nested =
+      detail_ == Detail::Thorough && !ir::is_float(type) && Sum::of(terms_, address.base, 64).weights.size() > 1;
+  const Term value = read_table(id, address, type);
+  if (!is_nested || terms_.node(value).kind != smt::NodeKind::Symbol) return value;
+  const std::optional<smt::Range> values = values_reached(id, address, size, guard);
+  if (!values || (values->low == terms_.range(value).low && values->high == terms_.range(value).high)) return value;
+  return terms_.call(terms_.declare({object.name, size * 8, *values}), std::array{address.offset});
+}
+
+// An array in an array of structs is no column. So try every id and counter, and look where the guard may hold.
+std::optional<smt::Range> InitialContents::values_reached(ObjectId id, const Address& address, unsigned size,
+                                                          GuardId guard) {
+  constexpr uint64_t kMaxPoints = 1 << 17;
+  std::vector<Term> variables;
+  const auto is_computable = [&](Term root, bool may_add_variables) {
+    const std::vector<Term> parts = terms_.subterms(std::array{root});
+    return std::all_of(parts.begin(), parts.end(), [&](Term part) {
+      const smt::Node& node = terms_.node(part);
+      if (node.kind != smt::NodeKind::Symbol) return true;
+      if (!node.operands.empty()) return entries_.values.contains(node.symbol);
+      if (may_add_variables) variables.push_back(part);
+      return std::find(variables.begin(), variables.end(), part) != variables.end();
+    });
+  };
+  if (!is_computable(address.offset, true)) return std::nullopt;
+  smt::Integer points = 1;
+  for (const Term variable : variables)
+    points = smt::saturating_product(points, smt::interval_of(terms_, variable, false).span() + 1);
+  if (points > kMaxPoints) return std::nullopt;
+  Term may_happen = terms_.truth(true);
+  for (const Term condition : summary_.guards.conjuncts(guard)) {
+    if (is_computable(condition, false)) may_happen = terms_.both(may_happen, condition);
+  }
+
+  const semantics::Object& object = summary_.memory[id];
+  smt::Range values{UINT64_MAX, 0};
+  for (uint64_t point = 0; point < points; ++point) {
+    uint64_t rest = point;
+    for (const Term variable : variables) {
+      const smt::Range range = terms_.range(variable);
+      entries_.values[terms_.node(variable).symbol][{}] = range.low + rest % (range.high - range.low + 1);
+      rest /= range.high - range.low + 1;
+    }
+    const uint64_t offset = entries_.evaluate(terms_, address.offset);
+    if (!object.holds(offset, size) || entries_.evaluate(terms_, may_happen) == 0) continue;
+    const semantics::Value value = object.contents.load(launch_.context, offset, size).value;
+    if (value.is_symbolic || value.taint != 0) return std::nullopt;
+    values = {std::min(values.low, value.bits), std::max(values.high, value.bits)};
+  }
+  return values.low <= values.high ? std::optional(values) : std::nullopt;
 }
 
 Term InitialContents::arbitrary(ObjectId id, const Address& address, unsigned size) {
@@ -110,11 +160,13 @@ Term InitialContents::read_table(ObjectId id, const Address& address, ir::Scalar
 }
 
 InitialContents::Table InitialContents::scan(const Column& column, uint64_t count) {
+  constexpr uint64_t kMostEntriesKept = 1 << 14;
   const uint64_t most_listed = detail_ == Detail::Thorough ? 256 : 16;
   const semantics::Object& object = summary_.memory[column.object];
   const uint64_t mask = ir::mask_of(column.size * 8);
   smt::Range values{mask, 0};
   Table table{.line = std::pair(0, 0)};
+  std::map<std::vector<uint64_t>, uint64_t> concrete;
   for (uint64_t i = 0; i < count; ++i) {
     if (i % 4096 == 0) launch_.context.deadline.enforce();
     const uint64_t offset = column.first + i * column.stride;
@@ -128,6 +180,7 @@ InitialContents::Table InitialContents::scan(const Column& column, uint64_t coun
       table.line.reset();
       if (count > most_listed && values.high - values.low == mask) break;
     }
+    if (!value.is_symbolic && count > most_listed && count <= kMostEntriesKept) concrete[{offset}] = value.bits;
     if (!table.line) continue;
     auto& [start, step] = *table.line;
     if (i == 0) start = value.bits;
@@ -135,6 +188,7 @@ InitialContents::Table InitialContents::scan(const Column& column, uint64_t coun
     if (((start + i * step) & mask) != value.bits) table.line.reset();
   }
   table.anything = terms_.declare({object.name, column.size * 8, values});
+  if (concrete.size() == count) entries_.values[table.anything] = std::move(concrete);
   return table;
 }
 

@@ -14,8 +14,8 @@ class InitialContents {
   InitialContents(const SymbolicLaunch& launch, Summary& summary, Detail detail)
       : launch_(launch), terms_(launch.context.terms), summary_(summary), detail_(detail) {}
 
-  // The bits of a value of that type. It means nothing for an address that is out of bounds.
-  smt::Term read(semantics::ObjectId object, const Address& address, ir::Scalar type);
+  // The bits of a value of that type. It means nothing for an address that is out of bounds, or where `guard` fails.
+  smt::Term read(semantics::ObjectId object, const Address& address, ir::Scalar type, GuardId guard = kAlways);
 
  private:
   // Every `stride`th value of an object, from `first` on.
@@ -38,6 +38,8 @@ class InitialContents {
   smt::Term arbitrary(semantics::ObjectId object, const Address& address, unsigned size);
   smt::Term load(semantics::ObjectId object, uint64_t offset, unsigned size);
   smt::Term read_table(semantics::ObjectId object, const Address& address, ir::Scalar type);
+  std::optional<smt::Range> values_reached(semantics::ObjectId object, const Address& address, unsigned size,
+                                           GuardId guard);
   Table scan(const Column& column, uint64_t count);
   smt::Term choose(std::span<const smt::Term> entries, uint64_t first, smt::Term index);
 
@@ -48,6 +50,7 @@ class InitialContents {
   std::map<std::pair<semantics::ObjectId, unsigned>, smt::Symbol> arbitrary_;
   std::map<semantics::ObjectId, std::optional<semantics::Run>> sole_runs_;
   std::map<Column, Table> tables_;
+  smt::Model entries_;  // of the tables that are unknown functions to the solver, where all are concrete
 };
 
 }  // namespace clverify::checker::summary

@@ -43,6 +43,14 @@ Term MemoryLog::unknown_bytes(const Read& read, const Change& change) {
   return terms_.call(symbol->second, arguments);
 }
 
+// A quick test for the commonest case, in which both are at constant distances from one base.
+bool MemoryLog::misses(const Read& read, const Change& change) const {
+  if (change.size == Term::None || change.address.base != read.address.base) return false;
+  const uint64_t inset =
+      static_cast<uint64_t>(read.address.displacement) - static_cast<uint64_t>(change.address.displacement);
+  return inset >= terms_.range(change.size).high && -inset >= ir::size_of(read.type);
+}
+
 Term MemoryLog::read_before(const Read& read, size_t end) {
   launch_.context.deadline.enforce();
   const Region region = region_of(read.object);
@@ -52,7 +60,7 @@ Term MemoryLog::read_before(const Read& read, size_t end) {
     const Change& change = changes_[index];
     const bool is_loop = change.kind == Change::Kind::LoopEnd;
     const bool is_barrier = change.kind == Change::Kind::Barrier;
-    const bool applies = is_loop || (is_barrier ? change.region == region : read.sees(change));
+    const bool applies = is_loop || (is_barrier ? change.region == region : read.sees(change) && !misses(read, change));
     if (applies && !summary_.guards.excludes(change.guard, read.guard)) {
       Effect effect = is_loop      ? effect_of_loop(read, index)
                       : is_barrier ? effect_of_barrier(read, index)
@@ -66,7 +74,7 @@ Term MemoryLog::read_before(const Read& read, size_t end) {
   }
   --depth_;
   const bool is_covered = !effects.empty() && terms_.is_true(effects.back().when);
-  Term value = is_covered ? effects.back().value : initial.read(read.object, read.address, read.type);
+  Term value = is_covered ? effects.back().value : initial.read(read.object, read.address, read.type, read.guard);
   for (auto effect = effects.rbegin(); effect != effects.rend(); ++effect) {
     value = terms_.select(effect->when, effect->value, value);
   }

@@ -74,6 +74,7 @@ class MemoryLog {
   };
 
   smt::Term read_before(const Read& read, size_t end);
+  bool misses(const Read& read, const Change& change) const;
   smt::Term read_bytewise(const Read& read, size_t end);
   Effect effect_of_write(const Read& read, size_t index);
   Effect effect_of_barrier(const Read& read, size_t index);

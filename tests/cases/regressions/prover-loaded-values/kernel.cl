@@ -8,6 +8,11 @@ kernel void private_array(global int* out) {
   for (int i = 0; i < 4; i++) slots[i] = get_global_id(0) * 4 + i;
   out[slots[get_local_id(0) % 4]] = get_global_id(0);
 }
+kernel void array_of_pointers(global const int* in, global int* out, ulong pitch) {
+  global const int* rows[4];
+  for (int r = 0; r < 4; r++) rows[r] = in + r * pitch;
+  out[get_global_id(0)] = *rows[get_local_id(0) % 4];
+}
 kernel void through_local_memory(global int* out) {
   local int ids[64];
   ids[get_local_id(0)] = get_global_id(0);
