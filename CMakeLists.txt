@@ -1,11 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
+set(CMAKE_BUILD_TYPE Release CACHE STRING "")
 project(clverify VERSION 0.1.0 DESCRIPTION "A formal verifier for OpenCL kernels and hosts" LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_BUILD_TYPE Release CACHE STRING "")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which halves a clean build" ON)
 # Contraction would make interpreted floats depend on the compiler.

@@ -6,6 +6,8 @@
 // choice (Bland's rule) ends this.
 #include "smt/integer/simplex.h"
 
+#include <utility>
+
 namespace clverify::smt {
 namespace {
 
