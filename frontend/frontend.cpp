@@ -34,6 +34,7 @@ class Translation {
     tokens_ = std::move(preprocessed.tokens);
     if (dialect.is_cpp()) reduce_cpp(tokens_, names_);
     if (!dialect.is_opencl() && !dialect.is_cvl() && !text.is_builtin) drop_unused_declarations(tokens_, names_);
+    if (dialect.is_cvl()) move_assumptions_into_main(tokens_);
     tidy(tokens_, names_, dialect);
     try {
       lower(parse(tokens_, declare_kernel_types(), dialect, arena_, program.session.deadline));

@@ -74,6 +74,11 @@ class Confirmer {
     const int64_t fuel = plan_.wait_loops.empty() ? candidate_.fuel : little_fuel;
     attempt(concrete, {}, fuel, [&](ConcreteRun& run) { run.run_whole_launch(false); });
     attempt(concrete, {}, little_fuel, [&](ConcreteRun& run) { run.run_whole_launch(true); });
+    // It may take a third group to open a lock that is held.
+    attempt(concrete, {.compares_clocks = true}, std::min(candidate_.fuel / 2, kFuelForSchedules),
+            [&](ConcreteRun& run) {
+              if (run.machine.group_count() > 2) run.search_schedules({.groups = 3});
+            });
   }
 
   // The second order also takes turns step by step.

@@ -2,7 +2,7 @@
 // the work-item, whose id is the index in question.
 #include "checker/protocols/first_values.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -12,6 +12,8 @@
 namespace clverify::checker::protocols {
 
 using smt::Term;
+
+constexpr uint64_t kMaxListedWords = 32;
 
 Term FirstValues::read(const Access& access, Term offset) {
   return contents_.read(access.root, summary::address_at(terms_, offset), access.type);
@@ -67,7 +69,7 @@ std::vector<FirstValues::Requirement> FirstValues::requirements_for(const Access
   const semantics::Object& object = history_.summary.memory[access.root];
   const uint64_t size = ir::size_of(access.type);
   if (const std::optional<uint64_t> offset = terms_.constant_value(access.address.offset)) {
-    return {{object.describe(*offset, size), access.address.offset}};
+    return {Requirement{{object.describe(*offset, size), access.address.offset}}};
   }
   if (!object.is_buffer || object.type == nullptr || object.type->size < size) return {};
   const uint64_t stride = object.type->size;
@@ -75,34 +77,50 @@ std::vector<FirstValues::Requirement> FirstValues::requirements_for(const Access
   const std::string path = ir::path_to(*object.type, static_cast<int64_t>(member), size);
   const Term item = history_.launch.query(ir::WorkItemQuery::GlobalId, 0);
   const auto element = [&](const std::string& index, Term term) {
-    return Requirement{fmt::format("{}[{}]{}", object.name, index, path),
-                       terms_.add(terms_.mul(term, terms_.constant(64, stride)), terms_.constant(64, member))};
+    return NamedWord{fmt::format("{}[{}]{}", object.name, index, path),
+                     terms_.add(terms_.mul(term, terms_.constant(64, stride)), terms_.constant(64, member))};
   };
-  std::vector<Requirement> requirements{element("get_group_id(0)", history_.launch.self.group[0]),
-                                        element("get_global_id(0)", item)};
+  std::vector<Requirement> requirements{{element("get_group_id(0)", history_.launch.self.group[0])},
+                                        {element("get_global_id(0)", item)}};
+  uint64_t last = terms_.range(access.address.offset).high / stride;
   if (object.size && *object.size >= stride) {
     const uint64_t count = *object.size / stride;
-    requirements = {element(fmt::format("get_global_id(0) % {}", count),
-                            terms_.binary(ir::Op::URem, item, terms_.constant(64, count)))};
+    last = std::min(last, count - 1);
+    requirements = {{element(fmt::format("get_global_id(0) % {}", count),
+                             terms_.binary(ir::Op::URem, item, terms_.constant(64, count)))}};
   }
+  if (last >= kMaxListedWords) return requirements;
+  Requirement& listed = requirements.emplace_back();  // for launches with fewer work-items than words
+  for (uint64_t index = 0; index <= last; ++index)
+    listed.push_back(element(std::to_string(index), terms_.constant(64, index)));
   return requirements;
+}
+
+bool FirstValues::surely_starts_at(const Access& access, Term value) {
+  return follows(access, terms_.eq(read(access, access.address.offset), value), terms_.truth(true));
 }
 
 bool FirstValues::starts_at(const Word& word, const Access& access, Term value) {
   if (!word.initialisers.empty()) return is_initialised_to(word, access, value);
   if (access.region != summary::kGlobalMemory) return false;
+  if (surely_starts_at(access, value)) return true;
   const Term first = read(access, access.address.offset);
   const Term claim = terms_.eq(first, value);
-  if (follows(access, claim, terms_.truth(true))) return true;
 
   // Nothing is inferred against what the user said, or about contents that are known.
   const smt::Node& node = terms_.node(first);
   const bool is_open = node.kind == smt::NodeKind::Symbol && terms_.info(node.symbol).is_input;
   if (!infers_ || !is_open || follows(access, terms_.negate(claim), terms_.truth(true))) return false;
+  const int64_t number = ir::to_signed(terms_.constant_value(value).value_or(0), terms_.width(value));
   for (const Requirement& requirement : requirements_for(access)) {
-    if (!follows(access, claim, terms_.eq(read(access, requirement.offset), value))) continue;
-    const int64_t number = ir::to_signed(terms_.constant_value(value).value_or(0), terms_.width(value));
-    Precondition precondition{fmt::format("{} == {}", requirement.expression, number),
+    Term supposed = terms_.truth(true);
+    std::vector<std::string> equations;
+    for (const NamedWord& named : requirement) {
+      supposed = terms_.both(supposed, terms_.eq(read(access, named.offset), value));
+      equations.push_back(fmt::format("{} == {}", named.expression, number));
+    }
+    if (!follows(access, claim, supposed)) continue;
+    Precondition precondition{fmt::format("{}", fmt::join(equations, " && ")),
                               fmt::format("`{}` starts free", history_.summary.memory[access.root].name)};
     if (std::count(preconditions.begin(), preconditions.end(), precondition) == 0)
       preconditions.push_back(std::move(precondition));

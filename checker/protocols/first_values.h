@@ -17,6 +17,7 @@ class FirstValues {
 
   // Whether the word that `access` touches starts at `value`, perhaps under a precondition that is then added.
   bool starts_at(const Word& word, const Access& access, smt::Term value);
+  bool surely_starts_at(const Access& access, smt::Term value);  // in global memory
   bool start_equal(const Access& a, const Access& b);
 
   bool used_contents() const { return reading_.used_contents; }
@@ -24,11 +25,11 @@ class FirstValues {
   std::vector<Precondition> preconditions;
 
  private:
-  // The word that each work-item would speak for in a `__requires` line.
-  struct Requirement {
+  struct NamedWord {
     std::string expression;
     smt::Term offset = smt::Term::None;
   };
+  using Requirement = std::vector<NamedWord>;  // that each work-item would speak for in a `__requires` line
 
   bool is_initialised_to(const Word& word, const Access& access, smt::Term value) const;
   bool follows(const Access& access, smt::Term claim, smt::Term supposed) const;

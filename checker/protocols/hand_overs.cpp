@@ -22,6 +22,11 @@ bool touches(const Word& word, const Access& access) {
   return word.has(access) || std::count(word.initialisers.begin(), word.initialisers.end(), &access) != 0;
 }
 
+// The one exception: a counter orders its additions before its plain reset.
+bool is_reset_after(const Word& counter, const Access& addition, const Access& reset) {
+  return counter.writes.front() == &addition && std::count(counter.resets.begin(), counter.resets.end(), &reset) != 0;
+}
+
 }  // namespace
 
 std::vector<HandOvers::Side> HandOvers::sides_for(const Access& access, prover::Pair* as_second, bool needs_first,
@@ -143,11 +148,18 @@ bool HandOvers::is_sole_setter(const Word& flag, const Side& setter) const {
                                                           history_.launch.of_leader(address), address);
 }
 
+bool HandOvers::starts_unsignalled(const Word& word, const Access& read) {
+  const unsigned width = ir::width_of(read.type);
+  return word.counts_down ? first_values_.surely_starts_at(read, history_.terms.resize(word.takers, width))
+                          : first_values_.starts_at(word, read, history_.terms.constant(width, 0));
+}
+
 void HandOvers::by_signal(const Word& word, const Side& earlier, const Side& later, Argument& argument) {
   smt::Terms& terms = history_.terms;
   const Access& write = *word.writes.front();
   const bool is_counter = word.protocol == Word::Protocol::Counter;
-  if (write.position <= earlier.span.last->position || !history_.releases(*earlier.span.last, write, argument.need))
+  if ((write.position <= earlier.span.last->position && earlier.span.last != &write) ||
+      !history_.releases(*earlier.span.last, write, argument.need))
     return;
   if (!is_counter && !is_sole_setter(word, earlier)) return;
   const Term zero = terms.constant(ir::width_of(write.type), 0);
@@ -162,9 +174,7 @@ void HandOvers::by_signal(const Word& word, const Side& earlier, const Side& lat
     Term is_from_earlier = terms.eq(said_of(earlier, write.address.offset),
                                     said_of(later, history_.seen(read->address.offset, *read, now)));
     if (is_counter) {
-      // The count never passes the number of takers, so if it has wrapped it only looks smaller.
-      const Term count = terms.add(terms.resize(value, 64), terms.constant(64, read == &write ? 1 : 0));
-      is_signalled = terms.ule(word.takers, count);
+      is_signalled = shows_full_count(terms, word, *read, value);
       if (word.is_written_by_leaders)
         is_from_earlier = terms.both(is_from_earlier, said_of(earlier, history_.launch.is_leader()));
     }
@@ -173,7 +183,7 @@ void HandOvers::by_signal(const Word& word, const Side& earlier, const Side& lat
     attempt.claim = terms.both(sees, is_from_earlier);
     // A precondition is worth inferring only for a signal that can help.
     attempt.known.push_back(attempt.claim);
-    if (history_.refutes(attempt.known) || !first_values_.starts_at(word, *read, zero)) continue;
+    if (history_.refutes(attempt.known) || !starts_unsignalled(word, *read)) continue;
     attempt.known.pop_back();
     argument.known = std::move(attempt.known);
     argument.claim = terms.either(argument.claim, attempt.claim);
@@ -191,11 +201,14 @@ bool HandOvers::order(const Access& a, const Access& b, prover::Pair& pair, std:
   if (convinces(argument)) argument.need.scope = ir::Scope::WorkGroup;
   argument.claim = history_.terms.truth(false);
 
-  for (const Word& word : words_) {
-    if (touches(word, a) || touches(word, b)) continue;
+  const auto by_claims = [&](const Word& word) {
     for (const Side& x : sides_for(a, nullptr, true, false)) {
       for (const Side& y : sides_for(b, &pair, true, false)) by_claim(word, x, y, argument);
     }
+  };
+  for (const Word& word : words_) {
+    if (touches(word, a) || touches(word, b)) continue;
+    if (word.protocol != Word::Protocol::Counter) by_claims(word);
     if (!word.is_lock()) continue;
     for (const Side& x : sides_for(a, nullptr, true, true)) {
       for (const Side& y : sides_for(b, &pair, true, true)) by_lock(word, x, y, argument);
@@ -211,11 +224,20 @@ bool HandOvers::order(const Access& a, const Access& b, prover::Pair& pair, std:
   };
   const size_t inferred = first_values_.preconditions.size();
   for (const Word& word : words_) {
+    if (word.protocol == Word::Protocol::Counter && is_reset_after(word, a, b)) by_signals(word, a, nullptr, b, &pair);
+    if (word.protocol == Word::Protocol::Counter && is_reset_after(word, b, a)) by_signals(word, b, &pair, a, nullptr);
     if (!has_protocol(word) || word.is_lock() || touches(word, a) || touches(word, b)) continue;
     by_signals(word, a, nullptr, b, &pair);
     by_signals(word, b, &pair, a, nullptr);
   }
   if (convinces(argument)) return true;
+  for (const Word& word : words_) {
+    if (word.protocol != Word::Protocol::Counter || word.claims.empty() ||
+        !starts_unsignalled(word, *word.writes.front()))
+      continue;
+    by_claims(word);
+    if (convinces(argument)) return true;
+  }
   first_values_.preconditions.resize(inferred);
   return false;
 }

@@ -40,6 +40,7 @@ class HandOvers {
   void by_claim(const Word& word, const Side& a, const Side& b, Argument& argument) const;
   void by_lock(const Word& lock, const Side& a, const Side& b, Argument& argument) const;
   bool lock_covers(const Word& lock, const Side& side, const Need& need) const;
+  bool starts_unsignalled(const Word& word, const Access& read);
   void by_signal(const Word& word, const Side& earlier, const Side& later, Argument& argument);
   bool is_sole_setter(const Word& flag, const Side& setter) const;
 

@@ -350,7 +350,7 @@ class TerminationProof {
     const unsigned width = ir::width_of(write.type);
     // Nothing that is known only after a wait may be used to show that everybody adds.
     const Event before{write.instruction, summary::kAlways, ir::kNone, write.position + 1};
-    return counter.is_written_by_leaders && write.position < wait.poll->position &&
+    return counter.is_written_by_leaders && !counter.counts_down && write.position < wait.poll->position &&
            wait.poll->address.offset == write.address.offset &&
            history_.holds_at(before, terms_.implies(history_.launch.is_leader(), history_.happened(write, before))) &&
            ends_on(wait, terms_.resize(counter.takers, width)) && (has_one_group() || runs_all_groups()) &&

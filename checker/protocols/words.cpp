@@ -1,6 +1,6 @@
 // Atomics that may touch the same bytes form one word. It follows a protocol if every access that can change it has a
-// part in that protocol. A plain store may only come before all its atomics: if it is not ordered before them too, that
-// is a race, which the prover reports as any other.
+// part in that protocol. A plain store may only come before all its atomics, or reset a full counter: if it is not
+// ordered with them too, that is a race, which the prover reports as any other.
 #include "checker/protocols/words.h"
 
 #include <algorithm>
@@ -83,8 +83,7 @@ class WordFinder {
       if (std::none_of(atomics.begin(), atomics.end(),
                        [&](const Access* atomic) { return may_overlap(access, *atomic); }))
         continue;
-      if (access.writes && !comes_before(access, first)) return std::nullopt;
-      if (access.writes) word.initialisers.push_back(&access);
+      if (access.writes) (comes_before(access, first) ? word.initialisers : word.resets).push_back(&access);
       if (is_peek && is_whole(access) && access.loaded != Term::None) word.reads.push_back(&access);
     }
     return word;
@@ -92,6 +91,8 @@ class WordFinder {
 
   Word classify(Word word) const {
     if (word.writes.empty()) return word;
+    if (std::optional<Word> counter = as_counter(word)) return std::move(*counter);
+    if (!word.resets.empty()) return word;
     std::set<Term> free_values{terms_.constant(ir::width_of(word.writes.front()->type), 0)};
     for (const Access* write : word.writes)
       free_values.insert(op_of(*write) == AtomicOp::CompareExchange ? write->expected : write->stored);
@@ -102,11 +103,15 @@ class WordFinder {
     if (std::optional<Word> lock = as_ticket_lock(word); lock && only_holders_release(*lock)) return std::move(*lock);
     word.claims = claims_on(word);
     const Access& write = *word.writes.front();
-    if (write.loop != ir::kNone || !word.initialisers.empty() || write.region != summary::kGlobalMemory) return word;
+    if (word.writes.size() != 1 || !may_signal(word)) return word;
+    word.protocol = Word::Protocol::Flag;
     word.is_written_by_leaders = history_.holds_at(write, history_.launch.is_leader());
-    if (std::optional<Word> counter = as_counter(word)) return std::move(*counter);
-    if (word.writes.size() == 1) word.protocol = Word::Protocol::Flag;
     return word;
+  }
+
+  static bool may_signal(const Word& word) {
+    const Access& write = *word.writes.front();
+    return write.loop == ir::kNone && word.initialisers.empty() && write.region == summary::kGlobalMemory;
   }
 
   // Nothing may undo a claim: all writes set bits, or all store one mark, or all replace one value.
@@ -138,21 +143,27 @@ class WordFinder {
   // The first reset follows a full count, so it comes after all additions and changes none of their results.
   std::optional<Word> as_counter(Word word) const {
     const Access& addition = *word.writes.front();
-    if (op_of(addition) != AtomicOp::Add || terms_.constant_value(addition.stored) != 1U ||
-        !terms_.constant_value(addition.address.offset))
+    if (!may_signal(word) || !addition.is_addition() || !terms_.constant_value(addition.address.offset))
       return std::nullopt;
+    const unsigned width = ir::width_of(addition.type);
+    const Term step =
+        op_of(addition) == AtomicOp::Add ? addition.stored : terms_.sub(terms_.constant(width, 0), addition.stored);
+    word.counts_down = terms_.constant_value(step) == ir::mask_of(width);
+    if (!word.counts_down && terms_.constant_value(step) != 1U) return std::nullopt;
     word.protocol = Word::Protocol::Counter;
+    word.is_written_by_leaders = history_.holds_at(addition, history_.launch.is_leader());
     word.takers = terms_.constant(64, 1);
     const auto what = word.is_written_by_leaders ? ir::WorkItemQuery::NumGroups : ir::WorkItemQuery::GlobalSize;
     for (size_t d = 0; d < 3; ++d) word.takers = terms_.mul(word.takers, history_.launch.query(what, d));
-    word.resets.assign(word.writes.begin() + 1, word.writes.end());
+    word.resets.insert(word.resets.end(), word.writes.begin() + 1, word.writes.end());
     word.writes.resize(1);
-    const Term count = terms_.add(terms_.resize(addition.loaded, 64), terms_.constant(64, 1));
+    const Term fills = shows_full_count(terms_, word, addition, addition.loaded);
     const auto follows_full_count = [&](const Access* reset) {
-      const Term is_last = terms_.both(history_.happened(addition, *reset), terms_.ule(word.takers, count));
+      const Term is_last = terms_.both(history_.happened(addition, *reset), fills);
       return history_.holds_at(*reset, terms_.either(is_last, history_.launch.of_leader(is_last)));
     };
     if (!std::all_of(word.resets.begin(), word.resets.end(), follows_full_count)) return std::nullopt;
+    if (!word.resets.empty()) word.claims = {{&addition, terms_.resize(fills, width)}};  // or else it is a ticket
     return word;
   }
 
@@ -263,6 +274,14 @@ bool Word::has(const Access& access) const {
 }
 
 std::vector<Word> find_words(const History& history) { return WordFinder(history).find(); }
+
+// The count never passes the number of takers, so if it has wrapped on its way up it only looks smaller.
+Term shows_full_count(smt::Terms& terms, const Word& counter, const Access& read, Term value) {
+  const Term own = terms.constant(64, &read == counter.writes.front() ? 1 : 0);
+  if (!counter.counts_down) return terms.ule(counter.takers, terms.add(terms.resize(value, 64), own));
+  const Term fits = terms.ule(counter.takers, terms.constant(64, ir::mask_of(terms.width(value))));
+  return terms.both(fits, terms.eq(terms.resize(value, 64), own));
+}
 
 // A release in a loop that the acquire is not in belongs to an acquire of that loop, which cannot have taken this word.
 Term still_holds(const History& history, const Word& lock, const Word::Acquire& acquire, const Event& now) {

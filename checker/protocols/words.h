@@ -36,18 +36,22 @@ struct Word {
   std::vector<const Access*> reads;         // atomic or volatile ones that change nothing
   std::vector<const Access*> writes;        // atomic ones; of a lock, only the releases
   std::vector<const Access*> initialisers;  // plain stores, all before the first atomic
-  std::vector<const Access*> resets;        // of a counter: atomic writes by those who saw the full count
+  std::vector<const Access*> resets;        // of a counter: writes by those who saw the full count
   std::vector<Acquire> acquires;
-  std::vector<Claim> claims;  // whatever the protocol
+  std::vector<Claim> claims;  // those of a counter hold only if it starts right
   smt::Term free_value = smt::Term::None;
   smt::Term takers = smt::Term::None;  // an I64
   bool is_written_by_leaders = false;
+  bool counts_down = false;  // from `takers` to zero
 
   bool is_lock() const { return protocol == Protocol::Lock || protocol == Protocol::TicketLock; }
   bool has(const Access& access) const;
 };
 
 std::vector<Word> find_words(const History& history);
+
+// Whether all takers have had their turn once `read` gives this value.
+smt::Term shows_full_count(smt::Terms& terms, const Word& counter, const Access& read, smt::Term value);
 
 // Whether, at `now`, the work-item still has the lock that it took by `acquire`.
 smt::Term still_holds(const History& history, const Word& lock, const Word::Acquire& acquire, const Event& now);

@@ -30,6 +30,7 @@ std::optional<Tickets::Ticket> Tickets::ticket_for(const Access& access) const {
   };
   Ticket ticket{&access, gain_of(access).high > 0};
   smt::Integer each = 0;
+  smt::Integer in_all = 0;
   ticket.is_leaders = access.region == summary::kGlobalMemory;
   for (const Access& other : subject_.summary.accesses) {
     if (other.root != access.root || !other.writes) continue;
@@ -53,6 +54,10 @@ std::optional<Tickets::Ticket> Tickets::ticket_for(const Access& access) const {
       const bool goes_on = subject_.summary.guards.implies(other.guard, loop.latch);
       most = smt::saturating_product(most, smt::Integer{terms_.range(loop.counter).high} + (goes_on ? 0 : 1));
     }
+    if (const smt::Integer window = ticket.rises && most > INT32_MAX / 1024 ? window_of_queue(other) : 0; window > 0) {
+      in_all += window + 2 * gain.high;
+      most = gain.high;
+    }
     each = std::min(smt::kInfinity, each + most);
   }
   if (!ticket.resets.empty() && subject_.options.untrusted.contains(access.root)) return std::nullopt;
@@ -67,11 +72,32 @@ std::optional<Tickets::Ticket> Tickets::ticket_for(const Access& access) const {
   const uint64_t most_items = terms_.constant_value(items) ? terms_.range(items).high
                                                            : std::min(terms_.range(items).high, summary::kMaxWorkItems);
   if (smt::saturating_product(each, most_items) > INT64_MAX) return std::nullopt;
-  ticket.total = terms_.mul(items, terms_.constant(64, static_cast<uint64_t>(each)));
+  ticket.total = terms_.add(terms_.mul(items, terms_.constant(64, static_cast<uint64_t>(each))),
+                            terms_.constant(64, static_cast<uint64_t>(in_all)));
   const bool is_negated = ticket.rises != (access.instruction->as<ir::AtomicOp>() == ir::AtomicOp::Add);
   ticket.amount =
       is_negated ? terms_.sub(terms_.constant(terms_.width(access.stored), 0), access.stored) : access.stored;
   return ticket;
+}
+
+// A work queue's loop goes on only with a ticket from some window of values, and each work-item draws at most one
+// outside it. Returns the window's size, or 0 if none is found.
+smt::Integer Tickets::window_of_queue(const Access& access) const {
+  const summary::Summary& summary = subject_.summary;
+  const auto is_reset = [&](const Access& other) {
+    return other.root == access.root && other.writes && !other.is_atomic() && other.loop != ir::kNone;
+  };
+  if (ir::width_of(access.type) != 32 || summary.loops_around(access.loop).size() != 1 ||
+      std::any_of(summary.accesses.begin(), summary.accesses.end(), is_reset))
+    return 0;
+  const std::array goes_on{summary.guards.condition(access.guard),
+                           summary.guards.condition(summary.loops[access.loop].latch)};
+  constexpr uint64_t kQuarter = uint64_t{1} << 30;
+  if (solver_.proves(goes_on, terms_.ult(access.loaded, terms_.constant(32, 2 * kQuarter)), smt::Effort::Cheap))
+    return 2 * kQuarter;
+  return solver_.proves(goes_on, terms_.slt(access.loaded, terms_.constant(32, kQuarter)), smt::Effort::Cheap)
+             ? 3 * kQuarter
+             : 0;
 }
 
 bool Tickets::is_by_leaders(const Access& access) const {

@@ -3,6 +3,7 @@
 
 #include "checker/prover/intervals.h"
 #include "checker/summary/summarise.h"
+#include "smt/bounds.h"
 
 namespace clverify::checker::prover {
 
@@ -34,6 +35,7 @@ class Tickets {
   };
 
   std::optional<Ticket> ticket_for(const summary::Access& access) const;
+  smt::Integer window_of_queue(const summary::Access& access) const;
   bool is_by_leaders(const summary::Access& access) const;
   void keep_leaders_apart(const Ticket& ticket, Pair& pair, std::vector<smt::Term>& conjuncts) const;
   bool resets_come_first(const Ticket& ticket, const summary::Event& event) const;
