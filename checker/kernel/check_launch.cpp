@@ -98,7 +98,11 @@ class LaunchCheck {
     Outcome findings_without = std::exchange(found_, {});
     inference.strengthen();
     facts_ = inference.facts();
-    if (starts_plainly && facts_.empty()) {
+    const auto is_natural = [&](const Finding& finding) { return inference.allows(finding.witness); };
+    const std::vector<Finding>& earlier = findings_without.findings;
+    const bool stands = has_error(findings_without) && std::all_of(earlier.begin(), earlier.end(), is_natural);
+    if (starts_plainly && (facts_.empty() || stands)) {
+      facts_.clear();
       result_.outcome = std::move(without_preconditions);
       found_ = std::move(findings_without);
       return;

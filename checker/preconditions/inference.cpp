@@ -211,6 +211,22 @@ prover::Proof Inference::weaken(prover::Proof proof) {
   return std::move(proof_);
 }
 
+bool Inference::allows(const Witness& witness) const {
+  if (!witness.launch || !launch_.range.is_fixed()) return false;
+  smt::Terms& terms = context_.terms;
+  smt::Substitution values;
+  for (size_t i = 0; i < launch_.arguments.size(); ++i) {
+    const std::vector<uint64_t>& lanes = witness.launch->arguments[i].lanes;
+    for (size_t lane = 0; lane < std::min(lanes.size(), launch_.arguments[i].size()); ++lane) {
+      const semantics::Value open = launch_.arguments[i][lane];
+      if (open.is_symbolic) values.emplace(open.term(), terms.constant(terms.width(open.term()), lanes[lane]));
+    }
+  }
+  const std::vector<Term> assumed = facts();
+  return std::all_of(assumed.begin(), assumed.end(),
+                     [&](Term fact) { return terms.is_true(terms.substitute(fact, values)); });
+}
+
 std::vector<Precondition> Inference::preconditions() const {
   std::map<Topic, Expression> lines;
   for (const Proposal& proposal : chosen_) {

@@ -23,6 +23,7 @@ class Inference {
   // Given a complete proof, keeps only what it needs, in the weakest form that will do. Returns the proof from that.
   prover::Proof weaken(prover::Proof proof);
 
+  bool allows(const Witness& witness) const;  // of a fixed launch: whether its arguments meet what is assumed
   std::vector<smt::Term> facts() const { return facts_of(chosen_); }
   std::vector<Precondition> preconditions() const;
 
