@@ -31,6 +31,21 @@ bool shows(const Finding& finding, const prover::Doubt& doubt) {
          (doubt.is_speculative || std::all_of(doubt.events.begin(), doubt.events.end(), is_labelled));
 }
 
+// If none does, no precondition on the arguments can help.
+bool mentions_an_argument(const prover::Doubt& doubt) {
+  const summary::SymbolicLaunch& launch = *doubt.subject->launch;
+  const std::vector<smt::Term> parts = launch.context.terms.subterms(doubt.conjuncts);
+  for (const std::vector<semantics::Value>& lanes : launch.launch.arguments) {
+    for (const semantics::Value lane : lanes) {
+      if (!lane.is_symbolic) continue;
+      const smt::Term argument = launch.bound(lane, launch.context.terms.width(lane.term()));
+      if (!launch.context.terms.constant_value(argument) && std::binary_search(parts.begin(), parts.end(), argument))
+        return true;
+    }
+  }
+  return false;
+}
+
 class LaunchCheck {
  public:
   LaunchCheck(semantics::Context& context, const semantics::Launch& launch, const Settings& settings,
@@ -92,7 +107,11 @@ class LaunchCheck {
                                     .judge = judge_doubt,
                                     .refines_briefly = true};
     const bool starts_plainly = !settings_.infers || !inference.leaves_shape_open();
-    if (starts_plainly && ((prove(first_try).is_complete() && !has_error(found_)) || !settings_.infers)) return;
+    if (starts_plainly) {
+      const prover::Proof plain = prove(first_try);
+      if (!settings_.infers || (plain.is_complete() && !has_error(found_))) return;
+      if (has_error(found_) && std::none_of(plain.doubts.begin(), plain.doubts.end(), mentions_an_argument)) return;
+    }
 
     Outcome without_preconditions = std::exchange(result_.outcome, {});
     Outcome findings_without = std::exchange(found_, {});

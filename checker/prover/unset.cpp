@@ -121,6 +121,12 @@ bool search_unset_memory(Inquiry& inquiry, std::span<const Cluster> clusters) {
   size_t questions = 0;
   bool has_source = false;
   for (const Cluster& loads : clusters) {
+    // What a host stored byte by byte may be unset too, and is not looked through.
+    const semantics::Object& object = inquiry.summary.memory[loads[0]->root];
+    if (loads[0]->reads && !has_source && object.global == ir::kNone) {
+      object.contents.for_each_stretch({0, object.size.value_or(0)},
+                                       [&](ByteRange, const semantics::Run* run) { has_source |= run == nullptr; });
+    }
     if (!loads[0]->reads || terms.is_false(meets_unset_bytes(inquiry, *loads[0]))) continue;
     has_source = true;
     std::vector<const Access*> ends{loads.front()};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "checker/summary/guards.h"
 #include "smt/bounds.h"
@@ -85,7 +86,26 @@ class Binder {
     view = intersect(view, values);
   }
 
-  void observe(Term fact) {
+  // `n == 1 || n == 8` keeps n between the two.
+  void observe_either(Term a, Term b, unsigned depth) {
+    std::map<Term, Views> known = std::exchange(views_, {});
+    observe(a, depth);
+    const std::map<Term, Views> if_a = std::exchange(views_, {});
+    observe(b, depth);
+    for (const auto& [symbol, if_b] : views_) {
+      if (!if_a.contains(symbol)) continue;
+      Views& views = known[symbol];
+      views.as_unsigned = intersect(views.as_unsigned, hull(if_a.at(symbol).as_unsigned, if_b.as_unsigned));
+      views.as_signed = intersect(views.as_signed, hull(if_a.at(symbol).as_signed, if_b.as_signed));
+    }
+    views_ = std::move(known);
+  }
+
+  void observe(Term fact, unsigned depth = 0) {
+    constexpr unsigned kMaxDepth = 12;
+    if (const auto either = smt::match(terms_, fact, ir::Op::Or); either && depth < kMaxDepth) {
+      return observe_either(either->a, either->b, depth + 1);
+    }
     const smt::Node& node = terms_.node(fact);
     if (node.kind != smt::NodeKind::Operation) return;
     const ir::Op op = node.operation.op;

@@ -1,6 +1,6 @@
-// Invariant, affine, geometric and periodic values have exact closed forms, which wrap and saturate as the machine
-// does. So has a value that only copies others from the iteration before. One that grows by bounded amounts is its
-// first value plus a bounded unknown. Any other is an unknown function of all that it depends on.
+// Invariant, affine, masked, geometric and periodic values have exact closed forms, which wrap and saturate as the
+// machine does. So has a value that only copies others from the iteration before. One that grows by bounded amounts is
+// its first value plus a bounded unknown. Any other is an unknown function of all that it depends on.
 #include "checker/summary/recurrences.h"
 
 #include <algorithm>
@@ -106,6 +106,13 @@ void Recurrences::classify(Carried& value) const {
     value.step = *step;
     return;
   }
+  const auto masked = smt::match_with_constant(terms, value.next, Op::And);
+  if (masked && std::has_single_bit(masked->constant + 1)) {
+    value.step = Sum::difference(terms, masked->operand, value.placeholder).to_term(terms, width);
+    value.mask = masked->constant;
+    if (is_invariant(value.step)) value.form = Form::Masked;
+    return;
+  }
   const auto scales_by = [&](Op shift, uint64_t count) {
     value.form = Form::Geometric;
     value.shift = shift;
@@ -177,7 +184,14 @@ Term Recurrences::closed_form(const Carried& value, Term iteration) const {
     case Form::Invariant:
       return value.first;
     case Form::Affine:
-      return terms.add(value.first, terms.mul(terms.resize(iteration, terms.width(value.first)), value.step));
+    case Form::Masked: {
+      const unsigned width = terms.width(value.first);
+      const Term sum = terms.add(value.first, terms.mul(terms.resize(iteration, width), value.step));
+      if (value.form == Form::Affine) return sum;
+      const Term kept = terms.both(sum, terms.constant(width, value.mask));
+      if (terms.range(value.first).high <= value.mask) return kept;
+      return terms.select(terms.eq(iteration, terms.constant(64, 0)), value.first, kept);
+    }
     case Form::Geometric:
       return geometric_form(value, iteration);
     case Form::Periodic: {

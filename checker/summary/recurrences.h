@@ -10,7 +10,7 @@
 namespace clverify::checker::summary {
 
 struct Carried {
-  enum class Form : uint8_t { Other, Invariant, Affine, Geometric, Periodic };
+  enum class Form : uint8_t { Other, Invariant, Affine, Masked, Geometric, Periodic };
 
   ir::ValueId phi = ir::kNone;
   bool is_object = false;  // it is which object a pointer points into
@@ -20,7 +20,8 @@ struct Carried {
   smt::Term next = smt::Term::None;  // in terms of the placeholders
 
   Form form = Form::Other;
-  smt::Term step = smt::Term::None;  // Affine
+  smt::Term step = smt::Term::None;  // Affine and Masked
+  uint64_t mask = 0;                 // Masked: the low bits that are kept after each step
   ir::Op shift = ir::Op::Shl;        // Geometric: Shl, LShr, AShr, or SDiv for a shift that rounds toward zero
   unsigned shift_count = 0;
   std::vector<smt::Term> cycle;  // Periodic

@@ -92,7 +92,8 @@ TEST(Summary, ClosedFormsAndTripCountsAgreeWithRunningTheLoop) {
     const Term i = unknowns.variable({"i", 6});
     const Op update =
         std::array{Op::Add, Op::Add, Op::Sub, Op::Sub, Op::Mul, Op::LShr, Op::AShr, Op::SDiv, Op::Xor}[random() % 9];
-    const Term next = terms.binary(update, i, terms.constant(6, 1 + random() % 4));
+    const Term mask = terms.constant(6, random() % 4 == 0 ? 15 : 63);
+    const Term next = terms.both(terms.binary(update, i, terms.constant(6, 1 + random() % 4)), mask);
     const unsigned width = random() % 2 == 0 ? 6 : 8;
     std::array sides{terms.resize(i, width, random() % 2 == 0), terms.resize(limit, width, random() % 2 == 0)};
     std::shuffle(sides.begin(), sides.end(), random);
@@ -119,7 +120,7 @@ TEST(Summary, ClosedFormsAndTripCountsAgreeWithRunningTheLoop) {
       }
     }
   }
-  EXPECT_GT(bounded, 200);
+  EXPECT_GT(bounded, 150);
 }
 
 }  // namespace

@@ -31,6 +31,15 @@ kernel void conditional_count_overruns(global int* out) {
   for (int i = 0; i < 1000; i++)
     if (i != 7) out[get_global_id(0) * 998 + kept++] = get_global_id(0);
 }
+kernel void ring(global int* out) {
+  int slot = get_global_id(0);
+  for (int i = 0; i < 1000; i++, slot = (slot + 4096) & 0xFFFFF) out[slot] = get_global_id(0);
+}
+kernel void listed_strides(global int* data, int step) {
+  __requires(step == 1 || step == 2 || step == 16);
+  uint id = get_global_id(0), left = 2 * step * (id / step) + id % step;
+  data[left] += data[left + step]++;
+}
 kernel void doubling_saturates(global int* out, int rounds) {
   uint bit = 1;
   for (int i = 0; i < rounds; i++) bit *= 2;
