@@ -62,6 +62,18 @@ class Limits {
     for (const Expression& argument : vocabulary_.arguments_in(size->term)) sizes_.insert(argument.term);
   }
 
+  // A counter that each work-item adds to hands out distinct tickets only until it wraps.
+  void count_work_items() {
+    std::vector<Expression> sizes;
+    for (size_t d = 0; d < 3; ++d) {
+      const Expression size = vocabulary_.size(ir::WorkItemQuery::GlobalSize, d);
+      if (!vocabulary_.is_open(size)) continue;
+      sizes.push_back(size);
+      require({&size, 1}, INT32_MAX);
+      require(sizes, INT32_MAX);
+    }
+  }
+
   std::vector<Proposal> proposals() const {
     std::vector<Proposal> all;
     for (const auto& [term, argument] : arguments_) {
@@ -128,6 +140,11 @@ class Limits {
 std::vector<Proposal> propose_ranges(const Evidence& evidence) {
   smt::Terms& terms = evidence.vocabulary.terms;
   Limits limits(evidence.vocabulary);
+  const auto& accesses = evidence.summary.accesses;
+  if (std::any_of(accesses.begin(), accesses.end(),
+                  [](const summary::Access& access) { return access.is_addition(); })) {
+    limits.count_work_items();
+  }
   std::set<Term> seen;
   for (const prover::Doubt* doubt : evidence.doubts) {
     const DigitReader reader(evidence.vocabulary, doubt->conjuncts);

@@ -92,6 +92,10 @@ std::optional<size_t> Vocabulary::dimension_of(const Expression& expression, Wor
   return std::nullopt;
 }
 
+bool Vocabulary::is_open(const Expression& name) const {
+  return std::any_of(names_.begin(), names_.end(), [&](const auto& known) { return known.second.term == name.term; });
+}
+
 std::vector<Expression> Vocabulary::arguments_in(Term expression) const {
   std::vector<Expression> found;
   for (const Term part : terms.subterms({&expression, 1})) {

@@ -22,6 +22,7 @@ class Vocabulary {
     return size_of_launch(terms, sizes_, what, dimension);
   }
   std::optional<size_t> dimension_of(const Expression& expression, ir::WorkItemQuery what) const;
+  bool is_open(const Expression& name) const;  // the summary did not fix its value
   std::vector<Expression> arguments_in(smt::Term expression) const;
 
   // A term of the summary that depends only on sizes and arguments. Casts are left out, so it may differ if they wrap.

@@ -53,6 +53,7 @@ constexpr OpenKernel kConditionalKernels[] = {
     {"int i = Y * 2 * n + X; if (i < m) { a[i] = X; a[i + n] = Y; }", "n >= global(0)",
      "n == 64 && get_global_size(0) == 64"},
     {"local int t[66]; t[L / 32 * 33 + L % 32] = b[X];", "local(0) <= 64", "get_local_size(0) == 64"},
+    {"a[atomic_inc(b)] = X;", "global(0) <= INT_MAX", "get_global_size(0) == 1 << 20"},
     {"a[L] += 1;", "num_groups(0) == 1", "get_global_size(0) == 64 && get_local_size(0) == 64"},
     {"a[X] += a[X + n];", "n >= global(0)", "n == 64 && get_global_size(0) == 64"},
 };
