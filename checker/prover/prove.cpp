@@ -70,7 +70,7 @@ class Prover {
   }
 
   void prove(const semantics::Grid& sizes) {
-    summary::Options options{first_detail_, request_.records_wraps, request_.facts, {}};
+    summary::Options options{first_detail_, request_.facts, {}};
     std::unique_ptr<Inquiry> inquiry;
     for (;;) {
       try {
@@ -210,7 +210,7 @@ class Prover {
       return;
     }
     try {
-      const std::unique_ptr<Inquiry> of_values = open_inquiry(sizes, {Detail::Values, false, request_.facts, {}});
+      const std::unique_ptr<Inquiry> of_values = open_inquiry(sizes, {Detail::Values, request_.facts, {}});
       search_unset_variables(*of_values);
       inquiry.doubts.insert(inquiry.doubts.end(), of_values->doubts.begin(), of_values->doubts.end());
     } catch (const Unsupported&) {

@@ -46,7 +46,6 @@ struct Request {
   summary::Detail first_detail = summary::Detail::Addresses;
   summary::Detail last_detail = summary::Detail::Thorough;  // it tries more detail while doubts remain unconfirmed
   smt::Effort effort = smt::Effort::Full;
-  bool records_wraps = false;
   Judge judge;  // optional
   Trial trial = Trial::No;
   bool refines_briefly = false;  // only the first summary gets more than Brief, and only if no argument is free

@@ -131,25 +131,10 @@ Symbolic Executor::compute_pure(const ir::Instruction& instruction) {
     }
     for (size_t i = 0; i < count; ++i) bits[i] = to_bits(operand(instruction, i));
   }
-  if (options_.records_wraps && probes_ == 0) record_wrap(instruction, bits);
   const ir::Operation operation{instruction.op, static_cast<uint8_t>(ir::width_of(instruction.type)),
                                 static_cast<uint8_t>(terms_.width(bits[0])),
                                 static_cast<uint16_t>(instruction.immediate)};
   return {terms_.apply(operation, std::span(bits).first(count))};
-}
-
-void Executor::record_wrap(const ir::Instruction& instruction, std::span<const Term> operands) {
-  const Op op = instruction.op;
-  const bool is_signed = instruction.flags.is_signed;
-  if (steering_ && !steering_->is_needed(id_of(instruction))) return;
-  Term stays = terms_.truth(true);
-  if (op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Shl) {
-    stays = terms_.does_not_wrap(op, operands[0], operands[1], is_signed);
-  } else if (op == Op::Trunc) {
-    const Term narrow = terms_.resize(operands[0], ir::width_of(instruction.type));
-    stays = terms_.eq(terms_.resize(narrow, terms_.width(operands[0]), is_signed), operands[0]);
-  }
-  if (!terms_.is_true(stays)) summary_.wraps.push_back({event(instruction), stays});
 }
 
 Term Executor::work_item_value(const ir::Instruction& instruction) {

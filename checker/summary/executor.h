@@ -1,5 +1,5 @@
-// Symbolic execution of a kernel that merges paths at joins. Blocks are in execute_blocks.cpp, loops in
-// execute_loops.cpp, values in execute_values.cpp, and memory in execute_memory.cpp.
+// Symbolic execution of a kernel that merges paths at joins. Blocks are in execute_blocks.cpp, loops in probe_loops.cpp
+// and execute_loops.cpp, values in execute_values.cpp, and memory in execute_memory.cpp.
 #pragma once
 
 #include <map>
@@ -88,7 +88,6 @@ class Executor {
   void execute(ir::ValueId value);
   Symbolic compute(const ir::Instruction& instruction);
   Symbolic compute_pure(const ir::Instruction& instruction);
-  void record_wrap(const ir::Instruction& instruction, std::span<const smt::Term> operands);
   smt::Term work_item_value(const ir::Instruction& instruction);
   smt::Term image_value(const ir::Instruction& instruction);
   smt::Term collective_value(const ir::Instruction& instruction);

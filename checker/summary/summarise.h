@@ -18,7 +18,6 @@ enum class Detail : uint8_t {
 
 struct Options {
   Detail detail = Detail::Addresses;
-  bool records_wraps = false;
   std::vector<smt::Term> facts;             // on inputs, as if they were `__requires` lines
   std::set<semantics::ObjectId> untrusted;  // a load from one of these may give anything
 };

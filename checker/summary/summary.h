@@ -109,11 +109,6 @@ struct Epoch {
   std::vector<smt::Term> conditions;  // of a join: one for each source
 };
 
-// An integer Add, Sub, Mul, Shl or Trunc that an address or a branch depends on, and that may wrap.
-struct Wrap : Event {
-  smt::Term stays_in_range = smt::Term::None;
-};
-
 struct Summary {
   Summary(smt::Terms& terms, semantics::Memory start) : guards(terms), memory(std::move(start)) {}
 
@@ -125,7 +120,6 @@ struct Summary {
   std::vector<Fact> facts;
   std::vector<Loop> loops;  // outer before inner
   std::vector<Epoch> epochs{1};
-  std::vector<Wrap> wraps;
   std::vector<smt::Symbol> unset;                 // these stand for private variables that were never written
   std::map<smt::Symbol, smt::Term> first_values;  // of the unknown values that loops carry
   std::vector<smt::Term> image_properties;        // of images whose size is unknown
