@@ -11,6 +11,10 @@ option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which halves a clean 
 # Contraction would make interpreted floats depend on the compiler.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
 
+# With optimisation, GCC 12 gives these falsely, inside Boost's small vectors and strings and the standard map.
+add_compile_options(
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread;-Wno-stringop-overflow;-Wno-free-nonheap-object;-Wno-maybe-uninitialized>")
+
 include(CTest)
 include(cmake/Rooms.cmake)
 
