@@ -18,6 +18,8 @@
 namespace clverify::device {
 namespace {
 
+constexpr int kTriesWithAtomics = 3;
+
 using AccessPair = std::array<uint32_t, 2>;  // for each actor, an index in its log
 
 // From least to most.
@@ -212,6 +214,12 @@ Attempt best_attempt(const Rig& rig) {
   std::optional<Attempt> best;
   for (const Plan& plan : rig.widening_plans()) {
     Attempt attempt = RaceExperiment(rig, plan, {}).run();
+    // Which of the actors wins an atomic is the device's choice, and may be another next time.
+    for (int tries = 1;
+         tries < kTriesWithAtomics && rig.sites.atomics_may_order && attempt.sighting <= Sighting::NeverMet; ++tries) {
+      Attempt next = RaceExperiment(rig, plan, {}).run();
+      if (next.sighting > attempt.sighting) attempt = std::move(next);
+    }
     if (attempt.sighting == Sighting::MetToNoEffect || attempt.sighting == Sighting::Unordered) {
       // A witness's inputs are mostly zero, and sums of zeroes are the same in any order.
       Attempt varied = RaceExperiment(rig, plan, {.fills_zeroes = true}).run();

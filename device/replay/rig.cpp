@@ -14,7 +14,7 @@ constexpr uint64_t kMostWorkItems = uint64_t{1} << 22;
 
 // In polls; see runtime/waiting.cl. Each is some tenths of a second, for one slow thread or for the whole device.
 constexpr uint32_t kCpuPatience = 1U << 19;
-constexpr uint64_t kMostPatientThreads = 16;
+constexpr uint32_t kCpuCrowdPatience = 1U << 20;  // more threads spin no faster on one word
 constexpr uint32_t kGpuPatience = 1U << 12;
 constexpr uint32_t kGpuCrowdPatience = 1U << 22;
 
@@ -61,9 +61,7 @@ Plan Rig::plan_for_actors() const {
   plan.groups_to_run = plan.chosen_group_count = static_cast<uint32_t>(chosen.size());
   plan.chosen_groups_start_first = 1;
   plan.patience = device.is_gpu ? kGpuPatience : kCpuPatience;
-  plan.crowd_patience = device.is_gpu
-                            ? kGpuCrowdPatience
-                            : kCpuPatience * static_cast<uint32_t>(std::min(device.compute_units, kMostPatientThreads));
+  plan.crowd_patience = device.is_gpu ? kGpuCrowdPatience : kCpuCrowdPatience;
   return plan;
 }
 
