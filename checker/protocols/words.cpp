@@ -91,8 +91,7 @@ class WordFinder {
 
   Word classify(Word word) const {
     if (word.writes.empty()) return word;
-    if (std::optional<Word> counter = as_counter(word)) return std::move(*counter);
-    if (!word.resets.empty()) return word;
+    if (!word.resets.empty()) return as_counter(word).value_or(word);
     std::set<Term> free_values{terms_.constant(ir::width_of(word.writes.front()->type), 0)};
     for (const Access* write : word.writes)
       free_values.insert(op_of(*write) == AtomicOp::CompareExchange ? write->expected : write->stored);
@@ -101,6 +100,7 @@ class WordFinder {
         return std::move(*lock);
     }
     if (std::optional<Word> lock = as_ticket_lock(word); lock && only_holders_release(*lock)) return std::move(*lock);
+    if (std::optional<Word> counter = as_counter(word)) return std::move(*counter);
     word.claims = claims_on(word);
     const Access& write = *word.writes.front();
     if (word.writes.size() != 1 || !may_signal(word)) return word;
