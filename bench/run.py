@@ -33,14 +33,15 @@ class Bench:
     def oclgrind(self) -> Iterator[Row]:
         yield ["Program", "Verdict", "clverify ms", "MB", "Oclgrind ms", "MB", "Times faster"]
         core = CASES / "core"
-        for name, folder, kernel, opened_as, hosts, argv in [
+        programs: list[tuple[str, Path, str, str, list[str], list[str]]] = [
             ("square-classic", core / "square-classic", "", "", ["fixed.c"], []),
             ("reduction-missing-barrier", core / "reduction-missing-barrier", "bug.cl", "reduce.cl",
              ["host.c", "clutil.c"], []),
             ("sixteen-million-work-items", core / "sixteen-million-work-items", "fixed.cl", "wave.cl", ["host.c"], []),
             *((f"{name}, 2^20 work-items", PROGRAMS, "kernels.cl", "kernels.cl", ["host.c"], [name])
               for name in ("reduce", "matmul", "scatter")),
-        ]:
+        ]
+        for name, folder, kernel, opened_as, hosts, argv in programs:
             ours = self.verify(folder, *filter(None, [kernel]), *hosts, "--", *argv)
             subprocess.run(["cc", "-O2", "-w", *hosts, "-o", self.scratch / "host", "-lOpenCL"], cwd=folder, check=True,
                            capture_output=True)

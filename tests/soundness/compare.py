@@ -51,7 +51,7 @@ def ask_oclgrind(seeds: range) -> dict[str, set[str]]:
     command = ["oclgrind", "--data-races", "--uniform-writes", "--max-errors", "100000000", "/usr/bin/python3",
                str(Path(__file__).with_name("oclgrind_host.py")), *map(str, seeds)]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    found = collections.defaultdict(set)
+    found: dict[str, set[str]] = collections.defaultdict(set)
     for message, name in re.findall(r"^(\S.*)\n\s+Kernel:\s+(\w+)", log, re.MULTILINE):
         found[name] |= {kind for words, kind in OCLGRIND_KINDS.items() if words in message}
     return found
