@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "checker/kernel/conclusions.h"
 #include "checker/kernel/confirm_doubt.h"
+#include "checker/kernel/early_faults.h"
 #include "checker/kernel/fixed_ranges.h"
 #include "checker/kernel/footprints.h"
 #include "checker/preconditions/inference.h"
@@ -102,6 +104,10 @@ class LaunchCheck {
                          [&](const Finding& finding) { return shows(finding, doubt); });
     };
     preconditions::Inference inference(context_, solver_, launch_, sizes_, settings_, confirms);
+    if (inference.leaves_shape_open() &&
+        find_early_fault(context_, solver_, launch_, sizes_, settings_, inference.facts(), judge_doubt)) {
+      return stop_early();
+    }
     const bool is_explorable = settings_.engine == Engine::Both && is_small(launch_);
     const prover::Request first_try{.effort = is_explorable ? smt::Effort::Brief : smt::Effort::Full,
                                     .judge = judge_doubt,
@@ -130,6 +136,15 @@ class LaunchCheck {
     if (proof.is_complete() && !has_error(found_)) conclude(inference.weaken(proof));
     facts_ = inference.facts();
     result_.outcome.preconditions = inference.preconditions();
+  }
+
+  void stop_early() {
+    has_stopped_early_ = true;
+    conclude({.obstacles = {
+                  {launch_.kernel->range.place(), "this kernel is long, so the check stopped at its first faults"}}});
+    for (const Kind kind : prover::kProvedKinds) {
+      if (settings_.kinds.contains(kind)) result_.outcome.checks[kind] = Status::Undecided;
+    }
   }
 
   bool is_undecided() const {
@@ -248,7 +263,9 @@ class LaunchCheck {
 
   void check_deadlock() {
     if (!settings_.kinds.contains(Kind::Deadlock) && !settings_.kinds.contains(Kind::ProgressAssumption)) return;
-    if (may_wait(*launch_.kernel)) {
+    if (has_stopped_early_) {
+      if (settings_.kinds.contains(Kind::Deadlock)) progress_.checks[Kind::Deadlock] = Status::Undecided;
+    } else if (may_wait(*launch_.kernel)) {
       result_.used_contents = true;
       std::optional<Outcome> proved = protocols::prove_progress(context_, solver_, launch_, sizes_, facts_, settings_);
       progress_ = proved ? std::move(*proved) : check_progress(context_, launch_, settings_);
@@ -270,6 +287,7 @@ class LaunchCheck {
   Outcome progress_;
   unsigned runs_left_after_error_ = 2;  // that show nothing new
   bool may_try_harder_ = false;
+  bool has_stopped_early_ = false;
   bool has_lazy_run_ = false;  // the host will ask again, with its buffers computed
   bool has_lazy_search_ = false;
 };

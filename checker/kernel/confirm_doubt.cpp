@@ -41,6 +41,7 @@ class CandidateMaker {
       usual.push_back(terms_.eq(property, number(kUsualImageExtent)));
     prefer(usual);
     prefer_undisturbed_loads();
+    prefer_first_iterations();
     prefer_small_numbers();
 
     Candidate candidate{doubt_.kind, range(), answer_.model, wishes()};
@@ -108,6 +109,20 @@ class CandidateMaker {
         if (prefer(small)) return;
       }
     }
+  }
+
+  // A value that a loop carries, and that has no closed form, is known only in the first iteration.
+  void prefer_first_iterations() {
+    constexpr size_t kMaxLoops = 4;
+    std::set<Term> counters;
+    for (const Term part : terms_.subterms(doubt_.conjuncts)) {
+      const smt::Node& node = terms_.node(part);
+      if (node.kind == smt::NodeKind::Symbol && summary_.first_values.contains(node.symbol) &&
+          counters.size() < kMaxLoops) {
+        counters.insert(node.operands.back());
+      }
+    }
+    for (const Term counter : counters) prefer(std::array{terms_.eq(counter, number(0))}, smt::Effort::Cheap);
   }
 
   // A run takes as long as its loops, and those often run up to an argument.

@@ -23,4 +23,7 @@ bool search_mistyped_loads(Inquiry& inquiry);
 smt::Term is_in_bounds(smt::Terms& terms, const summary::Summary& summary, const summary::Access& access,
                        smt::Term size);
 
+// Those that a proof must cover, the most usual first.
+std::vector<unsigned> sub_group_sizes_for(const semantics::Launch& launch, const Settings& settings);
+
 }  // namespace clverify::checker::prover

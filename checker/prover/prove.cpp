@@ -268,18 +268,20 @@ bool Proof::is_complete() const {
          std::all_of(doubts.begin(), doubts.end(), [](const Doubt& doubt) { return doubt.is_speculative; });
 }
 
-Proof prove(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
-            const semantics::Grid& sizes, const Settings& settings, const Request& request) {
-  std::vector<unsigned> sub_group_sizes{32};
+std::vector<unsigned> sub_group_sizes_for(const semantics::Launch& launch, const Settings& settings) {
   if (const auto fixed = launch.kernel->required_sub_group_size ? launch.kernel->required_sub_group_size
                          : launch.range.sub_group_size          ? launch.range.sub_group_size
                                                                 : settings.sub_group_size) {
-    sub_group_sizes = {*fixed};
-  } else if (has_instruction(*launch.kernel, depends_on_sub_groups)) {
-    sub_group_sizes = {32, 16, 8, 64, 4, 2, 128};
+    return {*fixed};
   }
+  if (has_instruction(*launch.kernel, depends_on_sub_groups)) return {32, 16, 8, 64, 4, 2, 128};
+  return {32};
+}
+
+Proof prove(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
+            const semantics::Grid& sizes, const Settings& settings, const Request& request) {
   Prover prover(context, solver, launch, settings, request);
-  for (const unsigned size : sub_group_sizes) {
+  for (const unsigned size : sub_group_sizes_for(launch, settings)) {
     semantics::Grid grid = sizes;
     grid.sub_group_size = semantics::Value::of(size);
     prover.prove(grid);

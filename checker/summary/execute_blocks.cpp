@@ -11,7 +11,7 @@ using ir::Op;
 using smt::Term;
 
 Executor::Executor(smt::Solver& solver, const SymbolicLaunch& launch, const ir::ControlFlow& flow, Options options,
-                   Goal goal)
+                   Goal goal, BlockId last_block)
     : solver_(solver),
       launch_(launch),
       terms_(launch.context.terms),
@@ -19,12 +19,12 @@ Executor::Executor(smt::Solver& solver, const SymbolicLaunch& launch, const ir::
       flow_(flow),
       options_(std::move(options)),
       goal_(goal),
-      relevance_(kernel_, flow, goal),
+      relevance_(kernel_, flow, goal, last_block),
       summary_(terms_, launch.launch.memory),
       unknowns_(launch),
       log_(launch, summary_, options_.detail),
       registers_(kernel_.instructions.size()) {
-  if (goal == Goal::Values) steering_.emplace(kernel_, flow, Goal::Addresses);
+  if (goal == Goal::Values) steering_.emplace(kernel_, flow, Goal::Addresses, last_block);
   summary_.facts = launch.facts;
   for (size_t i = 0; i < kernel_.parameters.size(); ++i) {
     const std::vector<ir::ValueId>& lanes = kernel_.parameters[i].values;
@@ -47,6 +47,7 @@ Executor::Executor(smt::Solver& solver, const SymbolicLaunch& launch, const ir::
     if (goal != Goal::Requirements || is_requirement(instruction))
       last_block_ = std::max(last_block_, instruction.block);
   }
+  opening_end_ = last_block;
   find_live_outs();
 }
 
@@ -57,7 +58,7 @@ Summary Executor::run() && {
 
 // Runs a loop's body once, or the whole kernel. Returns the edges that leave it or go back to `first`.
 std::vector<Executor::Edge> Executor::run_region(uint32_t loop, BlockId first, Path path) {
-  const BlockId last = loop == ir::kNone ? last_block_ : flow_.loops[loop].blocks.back();
+  const BlockId last = std::min(opening_end_, loop == ir::kNone ? last_block_ : flow_.loops[loop].blocks.back());
   std::vector<Edge> pending;
   path_ = path;
   run_block(first, pending);

@@ -30,6 +30,7 @@ void Executor::find_live_outs() {
 }
 
 std::vector<Executor::Edge> Executor::run_loop(uint32_t loop, Path entry) {
+  if (flow_.loops[loop].blocks.back() > opening_end_) return unroll(loop, entry, 0);
   const Probe probed = probe(loop, entry);
   if (!probed.recurrences) return unroll(loop, entry, 0);
   const Event before{nullptr, entry.guard, loop_, position_};
@@ -50,6 +51,7 @@ bool Executor::should_unroll(uint32_t loop, const Probe& probe, const TripCount&
   constexpr uint64_t kMaxIterations = 65;
   constexpr uint64_t kMaxCopies = 1100;
   constexpr uint64_t kMaxInstructions = 200'000;
+  constexpr uint64_t kMaxUnrolledForShifts = 8'000;  // instructions
   if (trips.bound == 0) return true;
   if (trips.bound > kMaxIterations || copies_ * trips.bound > kMaxCopies || executed_ > kMaxInstructions) return false;
   if (trips.bound == 1 || trips.was_simulated) return true;
@@ -63,15 +65,20 @@ bool Executor::should_unroll(uint32_t loop, const Probe& probe, const TripCount&
     return true;
   if (probe.effects.wants_unrolling && copies_ * trips.bound <= 16) return true;
   const Relevance& steering = steering_ ? *steering_ : relevance_;
+  bool has_moving_shift = false;
+  uint64_t length = 0;
   for (const ir::BlockId block : flow_.loops[loop].blocks) {
+    length += kernel_.blocks[block].instructions.size();
     for (const ir::ValueId value : kernel_.blocks[block].instructions) {
       const ir::Instruction& instruction = kernel_[value];
+      if (!steering.is_needed(value)) continue;
+      // A pointer that a summarised loop has stored would lose its object.
+      if (instruction.op == Op::Store && kernel_[instruction.operands[1]].type == ir::Scalar::Pointer) return true;
       const bool shifts = instruction.op == Op::Shl || instruction.op == Op::LShr || instruction.op == Op::AShr;
-      if (shifts && steering.is_needed(value) && flow_.contains(loop, kernel_[instruction.operands[1]].block))
-        return true;
+      has_moving_shift |= shifts && flow_.contains(loop, kernel_[instruction.operands[1]].block);
     }
   }
-  return false;
+  return has_moving_shift && (options_.detail == Detail::Thorough || length * trips.bound <= kMaxUnrolledForShifts);
 }
 
 std::vector<Executor::Edge> Executor::unroll(uint32_t loop, Path entry, uint64_t bound) {

@@ -13,7 +13,9 @@ namespace clverify::checker::summary {
 
 class Executor {
  public:
-  Executor(smt::Solver& solver, const SymbolicLaunch& launch, const ir::ControlFlow& flow, Options options, Goal goal);
+  // Blocks after `last_block` are left out.
+  Executor(smt::Solver& solver, const SymbolicLaunch& launch, const ir::ControlFlow& flow, Options options, Goal goal,
+           ir::BlockId last_block = ir::kNone);
 
   Summary run() &&;
 
@@ -148,8 +150,9 @@ class Executor {
   LoopId loop_ = ir::kNone;
   uint32_t position_ = 1;
   ir::BlockId last_block_ = 0;  // that the goal needs
-  unsigned probes_ = 0;         // that are under way
-  uint64_t copies_ = 1;         // of the current block, through unrolling
+  ir::BlockId opening_end_ = ir::kNone;
+  unsigned probes_ = 0;  // that are under way
+  uint64_t copies_ = 1;  // of the current block, through unrolling
   uint64_t executed_ = 0;
   bool has_atomics_ = false;
 };

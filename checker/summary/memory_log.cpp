@@ -51,6 +51,13 @@ bool MemoryLog::misses(const Read& read, const Change& change) const {
   return inset >= terms_.range(change.size).high && -inset >= ir::size_of(read.type);
 }
 
+// A private load chooses among only so many stores. What the older ones left is an unknown function of the address.
+bool MemoryLog::forgets(const Read& read, const Change& change, size_t choices) const {
+  constexpr size_t kMaxChoices[] = {16, 64, 1024};  // by Detail
+  return choices >= kMaxChoices[static_cast<size_t>(detail_)] && change.kind == Change::Kind::Store &&
+         read.type != ir::Scalar::Pointer && region_of(read.object) == kUnshared;
+}
+
 Term MemoryLog::read_before(const Read& read, size_t end) {
   launch_.context.deadline.enforce();
   const Region region = region_of(read.object);
@@ -62,6 +69,10 @@ Term MemoryLog::read_before(const Read& read, size_t end) {
     const bool is_barrier = change.kind == Change::Kind::Barrier;
     const bool applies = is_loop || (is_barrier ? change.region == region : read.sees(change) && !misses(read, change));
     if (applies && !summary_.guards.excludes(change.guard, read.guard)) {
+      if (forgets(read, change, effects.size())) {
+        effects.push_back({terms_.truth(true), unknown_bytes(read, change)});
+        break;
+      }
       Effect effect = is_loop      ? effect_of_loop(read, index)
                       : is_barrier ? effect_of_barrier(read, index)
                                    : effect_of_write(read, index);

@@ -56,7 +56,11 @@ struct Read {
 class MemoryLog {
  public:
   MemoryLog(const SymbolicLaunch& launch, Summary& summary, Detail detail)
-      : initial(launch, summary, detail), launch_(launch), terms_(launch.context.terms), summary_(summary) {}
+      : initial(launch, summary, detail),
+        launch_(launch),
+        terms_(launch.context.terms),
+        summary_(summary),
+        detail_(detail) {}
 
   InitialContents initial;
 
@@ -75,6 +79,7 @@ class MemoryLog {
 
   smt::Term read_before(const Read& read, size_t end);
   bool misses(const Read& read, const Change& change) const;
+  bool forgets(const Read& read, const Change& change, size_t choices) const;
   smt::Term read_bytewise(const Read& read, size_t end);
   Effect effect_of_write(const Read& read, size_t index);
   Effect effect_of_barrier(const Read& read, size_t index);
@@ -87,6 +92,7 @@ class MemoryLog {
   const SymbolicLaunch& launch_;
   smt::Terms& terms_;
   Summary& summary_;
+  Detail detail_;
   std::vector<Change> changes_;
   uint32_t serial_ = 0;
   unsigned depth_ = 0;

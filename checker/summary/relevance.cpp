@@ -14,11 +14,12 @@ bool is_requirement(const ir::Instruction& instruction) {
          instruction.as<ir::Assumption>() == ir::Assumption::Requires;
 }
 
-Relevance::Relevance(const ir::Function& kernel, const ir::ControlFlow& flow, Goal goal)
+Relevance::Relevance(const ir::Function& kernel, const ir::ControlFlow& flow, Goal goal, ir::BlockId last_block)
     : kernel_(kernel), flow_(flow), goal_(goal), needed_(kernel.instructions.size()), read_(needed_.size()) {
   std::vector<ValueId> undecided;
   for (const ir::Block& block : kernel.blocks) {
     for (const ValueId value : block.instructions) {
+      if (kernel[value].block > last_block) break;
       const Op op = kernel[value].op;
       if (op == Op::Branch || op == Op::Store || op == Op::Copy || op == Op::Fill) undecided.push_back(value);
       seed(value);

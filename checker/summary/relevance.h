@@ -13,7 +13,7 @@ bool is_requirement(const ir::Instruction& instruction);
 
 class Relevance {
  public:
-  Relevance(const ir::Function& kernel, const ir::ControlFlow& flow, Goal goal);
+  Relevance(const ir::Function& kernel, const ir::ControlFlow& flow, Goal goal, ir::BlockId last_block = ir::kNone);
 
   // Of a Load: its result. Of a Store, Copy or Fill: what it stores. Of a Branch: which way it goes.
   bool is_needed(ir::ValueId value) const { return needed_[value]; }

@@ -84,7 +84,8 @@ bool TripCount::follow(const Test& test, const Entails& entails, Term& trips) {
   const auto holds = [&](Term goal) { return terms_.is_true(goal) || (!terms_.is_false(goal) && entails({}, goal)); };
   // Negative numbers are out of order in an unsigned comparison.
   if (is_signed && !test.compares_signed && !(rises && holds(terms_.sle(zero, first)))) return false;
-  if (!holds(terms_.slt(zero, speed))) return false;
+  const bool advances = holds(terms_.slt(zero, speed));
+  if (!advances && (speed == zero || !holds(terms_.sle(zero, speed)))) return false;
 
   // From here on, a falling test is the mirror image of a rising one.
   const auto mirrored = [&](Interval values) { return values * (test.motion.rises ? 1 : -1); };
@@ -98,9 +99,10 @@ bool TripCount::follow(const Test& test, const Entails& entails, Term& trips) {
     const Term stays = terms_.does_not_wrap(rises ? Op::Add : Op::Sub, test.moving, speed, is_signed);
     if (!entails({test.condition, has_moved_on}, stays)) return false;
   }
+  monotones_.push_back(test.motion);
+  if (!advances) return false;  // with a step of 0 the loop never ends, but nothing wraps
   const Integer distance = furthest - mirrored(smt::interval_of(terms_, first, is_signed)).low;
   bound = static_cast<uint64_t>(std::min<Integer>(bound, distance < 0 ? 0 : distance / speeds.low + 1));
-  monotones_.push_back(test.motion);
 
   if (!terms_.constant_value(speed)) return true;
   const Term start = loop_.at_first(test.side);
