@@ -110,6 +110,9 @@ class Inliner {
     const auto first_block = static_cast<BlockId>(flat_.blocks.size());
     const auto site = static_cast<uint32_t>(flat_.call_sites.size());
     flat_.call_sites.push_back({call.range, callee.name, call.call_site});
+    const auto inlined = [&](uint32_t own_site) { return own_site == kNone ? site : site + 1 + own_site; };
+    for (const CallSite& own : callee.call_sites)
+      flat_.call_sites.push_back({own.range, own.callee, inlined(own.parent)});
     for (Instruction instruction : callee.instructions) {
       for (ValueId& operand : instruction.operands) operand += first_value;
       if (instruction.op == Op::Parameter) {
@@ -119,7 +122,7 @@ class Inliner {
         instruction.op = Op::Bitcast;
         instruction.operands = {call.operands[std::exchange(instruction.immediate, 0) + 1]};
       }
-      instruction.call_site = site;
+      instruction.call_site = inlined(instruction.call_site);
       if (call.flags.is_ghost) instruction.flags.is_ghost = true;
       flat_.instructions.push_back(std::move(instruction));
     }

@@ -7,7 +7,7 @@ namespace clverify::checker {
 std::vector<Precondition> free_start_preconditions(const KernelMachine& machine) {
   std::map<semantics::ObjectId, std::vector<std::string>> equations;
   for (const auto& [object, offset] : machine.freed_words) {
-    const Plan::FreeValue free = machine.plan.free_values.at(object);
+    const Plan::FreeValue& free = machine.plan.free_values.at(object);
     equations[object].push_back(fmt::format("{} == {}", machine.launch.memory[object].describe(offset, free.size),
                                             ir::to_signed(free.bits, free.size * 8)));
   }

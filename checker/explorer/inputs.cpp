@@ -291,7 +291,8 @@ std::optional<ConcreteLaunch> try_choice(semantics::Context& context, const sema
     const auto free = plan.free_values.find(object);
     if (choice.starts_free && free != plan.free_values.end()) {
       const std::string word(reinterpret_cast<const char*>(&free->second.bits), free->second.size);
-      writer.write_object(object, element, run_of(word), element != nullptr && element->is_aggregate());
+      writer.write_object(object, element, run_of(word),
+                          !free->second.stated.empty() || (element != nullptr && element->is_aggregate()));
     } else {
       writer.write_object(object, element, filler_run(element, choice.filler), true);
     }

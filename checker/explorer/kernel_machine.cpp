@@ -15,6 +15,19 @@ constexpr int64_t kFuelForSpawn = 30;
 constexpr int64_t kFuelForClockEntry = 8;
 constexpr uint64_t kMaxBytesOfProcesses = 1 << 27;
 
+// A loop that is no part of any waiting may go on for ever. Only one with visible steps could be taken for a spin.
+bool need_not_end(const Plan& plan, uint32_t loop) {
+  const ir::ControlFlow& flow = plan.dependence.flow;
+  const auto encloses_it = [&](const WaitLoop& waiting) {
+    return waiting.loop == ir::kNone || flow.contains(waiting.loop, flow.loops[loop].header);
+  };
+  const auto is_own_step = [&](ir::ValueId id) {
+    return plan.role_of(plan.kernel[id]).is_visible && flow.contains(loop, plan.kernel[id].block);
+  };
+  return !plan.wait_loops.empty() && std::none_of(plan.wait_loops.begin(), plan.wait_loops.end(), encloses_it) &&
+         std::any_of(plan.dependence.all.begin(), plan.dependence.all.end(), is_own_step);
+}
+
 }  // namespace
 
 KernelMachine::KernelMachine(semantics::Context& context, const semantics::Launch& fixed, const Plan& planned,
@@ -25,7 +38,8 @@ KernelMachine::KernelMachine(semantics::Context& context, const semantics::Launc
       plan(planned),
       sub_group_size(static_cast<unsigned>(semantics::Grid::of(fixed.range).sub_group_size.bits)),
       spawner(fixed, interpreter_),
-      waits_at_(planned.kernel.blocks.size()) {
+      waits_at_(planned.kernel.blocks.size()),
+      makes_headway_at_(planned.kernel.blocks.size()) {
   interpreter_.grid = semantics::Grid::of(launch.range);
   const ir::ControlFlow& flow = plan.dependence.flow;
   if (rules.is_lock_step) lock_step_.emplace(plan.kernel, flow);
@@ -35,8 +49,10 @@ KernelMachine::KernelMachine(semantics::Context& context, const semantics::Launc
   for (uint32_t loop = 0; loop < flow.loops.size(); ++loop) {
     const ir::BlockId header = flow.loops[loop].header;
     if (!plan.dependence.has_exit(loop)) waits_at_[header] = true;
+    makes_headway_at_[header] = !plan.dependence.has_exit(loop) || need_not_end(plan, loop);
     const auto holds_counted_loop = [&](uint32_t counted) { return flow.contains(loop, flow.loops[counted].header); };
-    if (waits_at_[header] || std::any_of(plan.counted_loops.begin(), plan.counted_loops.end(), holds_counted_loop)) {
+    if (waits_at_[header] || makes_headway_at_[header] ||
+        std::any_of(plan.counted_loops.begin(), plan.counted_loops.end(), holds_counted_loop)) {
       interpreter_.set_breakpoint(plan.kernel, header, true);
     }
   }
@@ -110,7 +126,7 @@ void KernelMachine::enter_block(ir::BlockId block) {
       if (flow.contains(loop, flow.loops[counted].header)) passes[i] = counted == loop ? passes[i] + 1 : 0;
     }
   }
-  if (waits_at_[block]) world_->made_headway |= !plan.dependence.has_exit(loop);
+  if (makes_headway_at_[block]) world_->made_headway = true;
   if (rules.is_lock_step) {
     member().state = MemberState::Held;
   } else if (waits_at_[block] && is_out_of_patience(*world_, running_.slot)) {
@@ -172,6 +188,10 @@ Event KernelMachine::event_at(const ir::Instruction& instruction) {
 void KernelMachine::start_free(semantics::Location location, unsigned size) {
   const auto free = plan.free_values.find(location.object);
   if (free == plan.free_values.end()) return;
+  const auto is_stated = [&](semantics::ByteRange bytes) {
+    return bytes.overlaps({location.offset, location.offset + size});
+  };
+  if (std::any_of(free->second.stated.begin(), free->second.stated.end(), is_stated)) return;
   const semantics::Value first = launch.memory[location.object].contents.load(context_, location.offset, size).value;
   if (!first.is_symbolic) return;
   const smt::Node& node = context_.terms.node(first.term());

@@ -67,7 +67,8 @@ class KernelMachine final : public Machine {
   bool advance_in_lock_step(uint32_t slot, semantics::Team team);
   void end_group(uint32_t slot);
 
-  std::vector<bool> waits_at_;  // by block: it heads a loop that may wait, or has no exit
+  std::vector<bool> waits_at_;          // by block: it heads a loop that may wait, or has no exit
+  std::vector<bool> makes_headway_at_;  // by block: it heads a loop that need not end
   std::optional<LockStep> lock_step_;
   std::map<uint64_t, uint32_t> first_contender_;  // by group
 };

@@ -1,6 +1,7 @@
 #include "checker/explorer/plan.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "checker/checks/happens_before.h"
 #include "checker/explorer/liveness.h"
@@ -42,6 +43,24 @@ unsigned commuting_class(const ir::Instruction& atomic) {
   return static_cast<unsigned>(op == ir::AtomicOp::Sub ? ir::AtomicOp::Add : op) << 8 | ir::width_of(atomic.type);
 }
 
+// Where a pointer leads, if it is an argument plus constants.
+std::optional<semantics::Location> fixed_target(const semantics::Launch& launch, ir::ValueId pointer) {
+  const ir::Function& kernel = *launch.kernel;
+  uint64_t displacement = 0;
+  for (; kernel[pointer].op == ir::Op::PointerAdd; pointer = kernel[pointer].operands[0]) {
+    const std::optional<uint64_t> bytes = ir::constant_of(kernel, kernel[pointer].operands[1]);
+    if (!bytes) return std::nullopt;
+    displacement += *bytes;
+  }
+  for (size_t i = 0; i < launch.arguments.size(); ++i) {
+    semantics::Value argument = launch.arguments[i].front();
+    if (kernel.parameters[i].values.front() != pointer || argument.is_symbolic) continue;
+    argument.bits += displacement;
+    return launch.memory.locate(argument);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Plan::Plan(const semantics::Launch& launch)
@@ -49,7 +68,7 @@ Plan::Plan(const semantics::Launch& launch)
       dependence(kernel, &launch),
       wait_loops(find_wait_loops(dependence)),
       roles_(kernel.instructions.size()) {
-  classify_assumptions(*launch.module);
+  classify_assumptions(launch);
   find_relevant();
   survey();
   const Regions contested = find_contested();
@@ -94,7 +113,7 @@ bool Plan::is_same_for_all(ir::ValueId value) const {
 }
 
 // An assumption is about the launch if it depends on nothing that the run changes.
-void Plan::classify_assumptions(const ir::Module& module) {
+void Plan::classify_assumptions(const semantics::Launch& launch) {
   std::vector<ir::ValueId> assumptions;
   for (const ir::ValueId id : dependence.all) {
     if (kernel[id].op != ir::Op::Assume) continue;
@@ -109,11 +128,23 @@ void Plan::classify_assumptions(const ir::Module& module) {
     roles_[id].is_late = is_requirement && std::any_of(slice.values.begin(), slice.values.end(), [&](ir::ValueId part) {
                            return kernel[part].flags.is_ghost && (dependence.reads(kernel[part]) & kSharedRegions) != 0;
                          });
+    for (const ir::ValueId part : slice.values) {
+      if (roles_[id].is_at_launch || (is_requirement && kernel[part].flags.is_ghost))
+        note_required(launch, kernel[part]);
+    }
   }
   if (assumptions.empty()) return;
   const Slice all = dependence.slice(assumptions, {.ghosts_read_launch = true});
-  for (const ir::ValueId id : all.values) required_ |= dependence.reads(kernel[id]);
-  assumptions_only = std::make_shared<const ir::Function>(keep_only(module, dependence, all));
+  assumptions_only = std::make_shared<const ir::Function>(keep_only(*launch.module, dependence, all));
+}
+
+void Plan::note_required(const semantics::Launch& launch, const ir::Instruction& read) {
+  const auto target = read.op == ir::Op::Load ? fixed_target(launch, read.operands[0]) : std::nullopt;
+  if (target) {
+    required_bytes_[target->object].push_back({target->offset, target->offset + ir::size_of(read.type)});
+  } else {
+    required_ |= dependence.reads(read);
+  }
 }
 
 void Plan::find_relevant() {
@@ -229,7 +260,9 @@ void Plan::find_objects(const semantics::Launch& launch, Regions contested) {
     const Regions region = dependence.region_of(id) & kSharedRegions & ~kLocalRegions;
     if ((region & (written | contested) & relevant.reads) != 0) state_objects.push_back(id);
     if ((region & contested & ~required_) == 0 || !launch.memory[id].is_buffer) continue;
-    if (const FreeValue free = free_value_of(region); free.size != 0) free_values[id] = free;
+    FreeValue free = free_value_of(region);
+    free.stated = required_bytes_[id];
+    if (free.size != 0) free_values[id] = std::move(free);
   }
 }
 

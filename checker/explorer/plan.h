@@ -27,6 +27,7 @@ class Plan {
   struct FreeValue {
     unsigned size = 0;
     uint64_t bits = 0;
+    std::vector<semantics::ByteRange> stated;  // bytes that assumptions read, which are left as those say
   };
 
   explicit Plan(const semantics::Launch& launch);
@@ -44,7 +45,7 @@ class Plan {
   std::vector<uint32_t> counted_loops;  // those in which a meeting can be skipped
   std::vector<semantics::ObjectId> state_objects;  // global ones that change and are relevant
   std::map<semantics::ObjectId, FreeValue>
-      free_values;  // for inputs that it synchronises on, with nothing required of them
+      free_values;  // for inputs that it synchronises on, unless assumptions may read any of their words
 
   bool has_visible_steps = false;
   bool groups_interact = false;  // by visible steps or by waiting
@@ -57,7 +58,8 @@ class Plan {
   bool has_unordered_updates = false;  // invisible atomics leave results that depend on the schedule
 
  private:
-  void classify_assumptions(const ir::Module& module);
+  void classify_assumptions(const semantics::Launch& launch);
+  void note_required(const semantics::Launch& launch, const ir::Instruction& read);
   void find_relevant();
   void survey();
   Regions find_contested();
@@ -67,7 +69,8 @@ class Plan {
   FreeValue free_value_of(Regions region) const;
 
   std::vector<Role> roles_;
-  Regions required_ = 0;  // that assumptions about the launch read
+  Regions required_ = 0;  // that assumptions read, at offsets that are not constant
+  std::map<semantics::ObjectId, std::vector<semantics::ByteRange>> required_bytes_;
 };
 
 }  // namespace clverify::checker

@@ -154,6 +154,7 @@ Finding describe_differing_arguments(const ir::Instruction& collective, Actor fi
 void label_calls(Diagnostic& diagnostic, const ir::Function& function, const ir::Instruction& instruction) {
   for (uint32_t site = instruction.call_site; site != ir::kNone; site = function.call_sites[site].parent) {
     const ir::CallSite& call = function.call_sites[site];
+    if (call.range == instruction.range) continue;
     const Label label{call.range.place(), fmt::format("in this call of `{}`", call.callee)};
     if (std::find(diagnostic.labels.begin(), diagnostic.labels.end(), label) == diagnostic.labels.end()) {
       diagnostic.labels.push_back(label);

@@ -95,9 +95,11 @@ class HostChecker {
   bool has_defect() const { return found_.verdict() == Verdict::Defect; }
 
   bool needs_eager_launches() {
-    const auto is_race = [](const Doubt& doubt) { return doubt.kind == Kind::HostRace; };
+    const auto is_about_bytes = [](const Doubt& doubt) {
+      return doubt.kind == Kind::HostRace || doubt.kind == Kind::ApiMisuse;
+    };
     if (has_defect() || context_.deadline.passed()) return false;
-    if (!device_.launches.has_deferred() || std::ranges::none_of(proof_.doubts, is_race))
+    if (!device_.launches.has_deferred() || std::ranges::none_of(proof_.doubts, is_about_bytes))
       return proof_.has_unproved_family;
     device_.launches.defers = false;
     return true;

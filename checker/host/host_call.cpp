@@ -217,13 +217,7 @@ void HostCall::report(Diagnostic diagnostic) {
   session_.report({std::move(diagnostic), {.actors = {describe_actor(session_.module, machine_.process)}}});
 }
 
-void HostCall::suspect(const Diagnostic& diagnostic) {
-  const Label label{diagnostic.labels.front().place, diagnostic.message};
-  if (Doubt* doubt = session_.evidence.suspect({diagnostic.kind, nullptr, label, machine_.facts})) {
-    doubt->is_lazy = true;
-    ++doubt->api_calls;  // this call is to be computed too
-  }
-}
+void HostCall::suspect(const Diagnostic& diagnostic) { session_.suspect_until_computed(diagnostic, nullptr); }
 
 void HostCall::set_exit_status(Value status) {
   machine_.exit_status = status;

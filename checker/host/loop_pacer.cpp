@@ -149,7 +149,7 @@ std::optional<Alternatives> LoopPacer::summarise(Machine& machine, uint32_t loop
 
 void LoopPacer::suspect_watched_accesses(const Machine& machine, Trial& trial) const {
   for (const models::opencl::HostAccess& access : trial.watched) {
-    const std::optional<Diagnostic> fault = session_.runtime->fault_of(machine.memory, access);
+    const std::optional<models::opencl::Fault> fault = session_.runtime->fault_of(machine.memory, access);
     if (!fault) continue;
     const auto status = session_.evidence.outcome.checks.find(fault->kind);
     if (status != session_.evidence.outcome.checks.end() && status->second == Status::Violated) continue;

@@ -66,6 +66,14 @@ void Session::report(Finding finding, const ir::Instruction* site) {
 
 void Session::obstruct(const Label& reason, Term cause) { submit({std::nullopt, nullptr, reason, {}, cause}); }
 
+void Session::suspect_until_computed(const Diagnostic& fault, const ir::Instruction* site) {
+  const Label label{fault.labels.front().place, fault.message};
+  if (Doubt* doubt = evidence.suspect({fault.kind, site, label, machine->facts})) {
+    doubt->is_lazy = true;
+    ++doubt->api_calls;  // the latest call is to be computed too
+  }
+}
+
 void Session::suspect_rest() {
   obstruct({machine->instruction().range.place(), "what the host does after the fault here is not checked"});
 }
@@ -95,8 +103,9 @@ void Session::blur() { (trial != nullptr ? trial->is_blurred : evidence.is_blurr
 void Session::tell_runtime(const models::opencl::HostAccess& access) {
   if (trial != nullptr) {
     trial->watched.push_back(access);
-  } else if (std::optional<Diagnostic> fault = runtime->on_host_access(machine->memory, access)) {
-    report({std::move(*fault)});
+  } else if (std::optional<models::opencl::Fault> fault = runtime->on_host_access(machine->memory, access)) {
+    if (fault->is_sure) return report({std::move(*fault)});
+    suspect_until_computed(*fault, &machine->instruction());
   }
 }
 

@@ -95,6 +95,8 @@ class Session final : public semantics::Observer {
   void report(Finding finding, const ir::Instruction* site = nullptr);
   void report(LaunchReport launch);
   void obstruct(const Label& reason, Term cause = Term::None);
+  void suspect_until_computed(const Diagnostic& fault,
+                              const ir::Instruction* site);  // on bytes that a launch may touch
   void suspect_rest();  // the path stops at a fault, so what would follow is not checked
   void blur();
 

@@ -13,6 +13,7 @@
 #include "checker/kernel/footprints.h"
 #include "checker/preconditions/inference.h"
 #include "checker/protocols/prove_progress.h"
+#include "ir/weak_exchange.h"
 
 namespace clverify::checker {
 namespace {
@@ -46,6 +47,24 @@ bool mentions_an_argument(const prover::Doubt& doubt) {
     }
   }
   return false;
+}
+
+// Both engines take a weak compare-exchange for a strong one. What they find is real, but a proof needs more.
+LaunchResult with_spurious_failures(LaunchResult result, const ir::Function& kernel) {
+  Outcome& outcome = result.outcome;
+  for (const ir::WeakExchange& exchange : ir::find_weak_exchanges(kernel)) {
+    if (exchange.is_retried) {
+      outcome.merge({.assumptions = {"a weak compare-exchange that is retried does not fail spuriously for ever"}});
+      continue;
+    }
+    for (auto& check : outcome.checks) {
+      if (check.second == Status::Proved) check.second = Status::Undecided;
+    }
+    outcome.merge({.obstacles = {{exchange.range.place(),
+                                  "`atomic_compare_exchange_weak` may fail spuriously, which is modelled only in a "
+                                  "loop that just tries again; use `atomic_compare_exchange_strong`"}}});
+  }
+  return result;
 }
 
 class LaunchCheck {
@@ -296,11 +315,11 @@ class LaunchCheck {
 
 LaunchResult check_launch(semantics::Context& context, const semantics::Launch& launch, const Settings& settings,
                           bool wants_footprints) {
-  return LaunchCheck(context, launch, settings, wants_footprints).check();
+  return with_spurious_failures(LaunchCheck(context, launch, settings, wants_footprints).check(), *launch.kernel);
 }
 
 LaunchResult prove_launch(semantics::Context& context, const semantics::Launch& launch, const Settings& settings) {
-  return LaunchCheck(context, launch, settings, true).prove_briefly();
+  return with_spurious_failures(LaunchCheck(context, launch, settings, true).prove_briefly(), *launch.kernel);
 }
 
 }  // namespace clverify::checker

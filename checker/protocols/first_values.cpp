@@ -5,6 +5,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
 
 #include "checker/summary/sum.h"
 #include "checker/summary/writer.h"
@@ -14,6 +17,52 @@ namespace clverify::checker::protocols {
 using smt::Term;
 
 constexpr uint64_t kMaxListedWords = 32;
+
+namespace {
+
+// Whether the bytes that two reads of one buffer take are apart, whichever work-items make them.
+bool never_overlap(smt::Terms& terms, Term a, Term b) {
+  const std::array reads{a, b};
+  std::array<smt::Range, 2> ranges;
+  std::array<int64_t, 2> sizes{};
+  std::array<int64_t, 2> starts{};
+  uint64_t period = 0;
+  for (size_t i = 0; i < reads.size(); ++i) {
+    const Term offset = terms.node(reads[i]).operands[0];
+    const std::optional<summary::Sum> sum = summary::Sum::exactly(terms, offset, true);
+    if (!sum) return false;
+    ranges[i] = terms.range(offset);
+    sizes[i] = terms.width(reads[i]) / 8;
+    starts[i] = sum->constant;
+    period = std::gcd(period, sum->stride());
+  }
+  const auto precedes = [&](size_t first, size_t second) {
+    return ranges[first].high < ranges[second].low &&
+           std::cmp_greater_equal(ranges[second].low - ranges[first].high, sizes[first]);
+  };
+  if (precedes(0, 1) || precedes(1, 0)) return true;
+  if (period == 0) return false;
+  const smt::Integer distance = smt::floor_mod(smt::Integer{starts[1]} - starts[0], period);
+  return distance >= sizes[0] && distance + sizes[1] <= period;
+}
+
+// Whether something that the user stated may speak of the bytes of `word`, which is a read of open contents.
+bool is_spoken_of(smt::Terms& terms, const summary::Summary& summary, Term word) {
+  std::vector<Term> stated;
+  for (const summary::Fact& fact : summary.facts) {
+    if (fact.assumption != nullptr) stated.insert(stated.end(), {fact.condition, summary.guards.condition(fact.guard)});
+  }
+  const std::string buffer = terms.info(terms.node(word).symbol).name;
+  const std::vector<Term> parts = terms.subterms(stated);
+  return std::any_of(parts.begin(), parts.end(), [&](Term part) {
+    const smt::Node& node = terms.node(part);
+    const bool reads_buffer = node.kind == smt::NodeKind::Symbol && node.operands.size() == 1 &&
+                              terms.info(node.symbol).is_input && terms.info(node.symbol).name == buffer;
+    return reads_buffer && !never_overlap(terms, part, word);
+  });
+}
+
+}  // namespace
 
 Term FirstValues::read(const Access& access, Term offset) {
   return contents_.read(access.root, summary::address_at(terms_, offset), access.type);
@@ -107,19 +156,25 @@ bool FirstValues::starts_at(const Word& word, const Access& access, Term value) 
   const Term first = read(access, access.address.offset);
   const Term claim = terms_.eq(first, value);
 
-  // Nothing is inferred against what the user said, or about contents that are known.
+  // Nothing is inferred about words that the user spoke of, or about contents that are known.
   const smt::Node& node = terms_.node(first);
-  const bool is_open = node.kind == smt::NodeKind::Symbol && terms_.info(node.symbol).is_input;
-  if (!infers_ || !is_open || follows(access, terms_.negate(claim), terms_.truth(true))) return false;
+  const bool is_open =
+      node.kind == smt::NodeKind::Symbol && node.operands.size() == 1 && terms_.info(node.symbol).is_input;
+  if (!infers_ || !is_open) return false;
   const int64_t number = ir::to_signed(terms_.constant_value(value).value_or(0), terms_.width(value));
   for (const Requirement& requirement : requirements_for(access)) {
+    const auto is_stated = [&](const NamedWord& named) {
+      const Term contents = read(access, named.offset);
+      return terms_.node(contents).kind != smt::NodeKind::Symbol || is_spoken_of(terms_, history_.summary, contents);
+    };
     Term supposed = terms_.truth(true);
     std::vector<std::string> equations;
     for (const NamedWord& named : requirement) {
+      if (is_stated(named)) continue;
       supposed = terms_.both(supposed, terms_.eq(read(access, named.offset), value));
       equations.push_back(fmt::format("{} == {}", named.expression, number));
     }
-    if (!follows(access, claim, supposed)) continue;
+    if (equations.empty() || !follows(access, claim, supposed)) continue;
     Precondition precondition{fmt::format("{}", fmt::join(equations, " && ")),
                               fmt::format("`{}` starts free", history_.summary.memory[access.root].name)};
     if (std::count(preconditions.begin(), preconditions.end(), precondition) == 0)

@@ -2,8 +2,11 @@
 // are then at the header of one of the barrier's loops, or at the start, in the same iteration, and either only one
 // goes on toward the barrier, or only one goes on to the next iteration. Each of those is one question. Most are never
 // asked, since a condition that mentions no local id is the same for both.
+#include <utility>
+
 #include "checker/prover/obligations.h"
 #include "checker/prover/pair.h"
+#include "semantics/collectives.h"
 
 namespace clverify::checker::prover {
 namespace {
@@ -30,8 +33,7 @@ class DivergenceCheck {
       check_iterations(meeting, id);
     }
     check_branches(meeting, header, meeting.guard);
-    if (meeting.instruction->op == ir::Op::AsyncCopy || meeting.instruction->op == ir::Op::WaitEvent)
-      check_arguments(meeting);
+    check_arguments(meeting);
   }
 
  private:
@@ -63,7 +65,8 @@ class DivergenceCheck {
   void check_arguments(const Action& meeting) {
     Term differs = terms_.truth(false);
     std::vector<Term> arguments;
-    for (const summary::Symbolic& operand : meeting.operands) {
+    const size_t uniform = semantics::uniform_operands(*meeting.instruction).size();
+    for (const summary::Symbolic& operand : std::span(meeting.operands).last(uniform)) {
       for (const Term part : {operand.bits, operand.object}) {
         if (part == Term::None) continue;
         differs = terms_.either(differs, terms_.negate(terms_.eq(part, pair_.second(part))));
@@ -75,15 +78,15 @@ class DivergenceCheck {
     std::vector<Term> conjuncts = own;
     pair_.append_second(own, conjuncts);
     conjuncts.push_back(differs);
-    examine(meeting, std::move(conjuncts));
+    examine(meeting, std::move(conjuncts), true);
   }
 
-  void examine(const Action& meeting, std::vector<Term> conjuncts) {
+  void examine(const Action& meeting, std::vector<Term> conjuncts, bool is_about_arguments = false) {
     if (inquiry_.is_closed(Kind::BarrierDivergence, meeting, meeting)) return;
     const ir::Sync& sync = meeting.instruction->sync;
     const bool is_copy = meeting.instruction->op == ir::Op::AsyncCopy || meeting.instruction->op == ir::Op::WaitEvent;
     if (!is_copy && sync.participants == ir::Scope::SubGroup) conjuncts.push_back(pair_.share_sub_group());
-    if (!sync.may_diverge) {
+    if (!sync.may_diverge || is_about_arguments) {
       inquiry_.examine({Kind::BarrierDivergence, nullptr, {&meeting}, std::move(conjuncts), {}, pair_.renaming});
     } else if (inquiry_.ask(std::move(conjuncts)).result != smt::Satisfiability::Unsatisfiable) {
       inquiry_.obstacles.push_back({meeting.instruction->range.place(),

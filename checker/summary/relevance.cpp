@@ -82,6 +82,8 @@ void Relevance::seed(ValueId value) {
     case Op::Assume:
       return need(value);
     case Op::Collective:
+      if (instruction.as<ir::CollectiveOp>() == ir::CollectiveOp::Broadcast) need(instruction.operands[1]);
+      [[fallthrough]];
     case Op::Branch:
       if (goal_ == Goal::Values) need(value);
       return;

@@ -157,9 +157,9 @@ void RecordedHost::restore_memory(const json& snapshot) {
   const semantics::ByteRange range{start.bits, start.bits + size};
   if (runtime_.watches(start.object)) {
     if (memory_[start.object].contents.read_bytes(context_, range) == bytes) return;
-    if (std::optional<Diagnostic> fault = runtime_.on_host_access(memory_, {start, size, true, range_})) {
+    if (std::optional<models::opencl::Fault> fault = runtime_.on_host_access(memory_, {start, size, true, range_})) {
       fault->labels.front().text = "by this call, the host has changed the bytes";
-      report(std::move(*fault));
+      fault->is_sure ? report(std::move(*fault)) : suspect(*fault);
     }
   }
   memory_.fill(start, size, {.pattern = std::make_shared<const std::string>(bytes)});

@@ -1,6 +1,9 @@
 // The atomics of OpenCL 1.x, which are relaxed, and those of C11.
 #include <fmt/core.h>
 
+#include <utility>
+
+#include "ir/weak_exchange.h"
 #include "models/kernel/families.h"
 #include "models/kernel/memory_model.h"
 
@@ -145,13 +148,15 @@ ir::Typed flag_clear(const Invocation& call) {
   return call.nothing();
 }
 
-// The weak form never fails spuriously here, as on devices that have a compare-and-swap instruction.
+// A run of the weak form never fails spuriously. It is marked, so that a proof can ask whether that matters.
 ir::Typed compare_exchange(const Invocation& call) {
   const AtomicObject object(call);
   const Lane expected = call.load(1, object.type(), call.size_constant(0))[0];
   const Lane desired = object.argument(2);
   const Lane old = with_c11_sync(call, 3, 2, [&](ir::Sync sync) {
-    return Lanes{object.perform(AtomicOp::CompareExchange, sync, {desired, expected})};
+    const Lane seen = object.perform(AtomicOp::CompareExchange, sync, {desired, expected});
+    if (call.name.starts_with(ir::kWeakExchange)) ir::mark_weak_exchange(call.builder.function(), seen.id);
+    return Lanes{seen};
   })[0];
   const Lane succeeded = equal(old.bits(), expected.bits());
   when(!succeeded, [&] { call.store(1, {old}, call.size_constant(0)); });

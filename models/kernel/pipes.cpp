@@ -1,10 +1,13 @@
-// Pipes. A reservation is the index of its first packet, or -1. Packets move at once, so a commit has nothing to do.
+// Pipes. A reservation is -1, or its number of packets above the 32-bit index of the first. Packets move at once, so a
+// commit has nothing to do.
 #include "models/kernel/families.h"
 
 namespace clverify::models::builtins {
 namespace {
 
 using ir::PipeOp;
+
+constexpr int64_t kPacketIndices = int64_t{1} << 32;
 
 Lane pipe_operation(const Invocation& call, PipeOp op, const Lanes& operands = {}) {
   const bool moves_packet = op == PipeOp::Read || op == PipeOp::Write;
@@ -41,9 +44,16 @@ ir::Typed move_packet(const Invocation& call) {
     call.reject_argument(call.count() - 1, "a pointer to the pipe's packet type");
   }
   const bool is_reserved = call.count() == 4;
-  const Lane first = is_reserved ? call.handle(1, ir::TypeKind::Opaque) : reserve(call, call.size_constant(1));
-  const Lane index = is_reserved ? first + call.uint_at(2).resized(ir::Scalar::I64) : first;
-  const Lane succeeds = is_valid_reservation(first);
+  Lane index =
+      is_reserved ? call.handle(1, ir::TypeKind::Opaque).with_sign(false) : reserve(call, call.size_constant(1));
+  Lane succeeds = is_valid_reservation(index);
+  if (is_reserved) {
+    const Lane position = call.uint_at(2).resized(ir::Scalar::I64);
+    const Lane fits = position < index / kPacketIndices;
+    call.builder.check(Kind::OutOfBounds, ((!succeeds) | fits).id, position.id);
+    succeeds = succeeds & fits;
+    index = index % kPacketIndices + position;
+  }
   when(succeeds, [&] { pipe_operation(call, op, {index, packet}); });
   return typed({select(succeeds, call.int_constant(0), -1)});
 }
@@ -63,7 +73,9 @@ ir::Typed reserve_packets(const Invocation& call) {
   if (call.name.starts_with("sub_group_")) rank = sub_group_local_id(call);
   const Lane own = choose(
       equal(rank, 0), [&] { return Lanes{reserve(call, packets)}; }, [&] { return Lanes{packets.number(-1)}; })[0];
-  return {call.builder.types().opaque("reserve_id_t"), {share_in_group(call, own).id}};
+  const Lane first = share_in_group(call, own).with_sign(false);
+  const Lane reservation = select(is_valid_reservation(first), packets * kPacketIndices + first % kPacketIndices, -1);
+  return {call.builder.types().opaque("reserve_id_t"), {reservation.id}};
 }
 
 ir::Typed commit_packets(const Invocation& call) {

@@ -2,6 +2,8 @@
 // in happens-before, and its footprints are checked against those of all commands that the host has not waited for.
 #include "models/opencl/commands.h"
 
+#include <utility>
+
 namespace clverify::models::opencl {
 
 using semantics::Footprint;
@@ -54,30 +56,32 @@ void check_races(State& state, Call& call, const Actor& actor, const Effects& ef
 
 void check_ownership(State& state, Call& call, const Command& command, const Effects& effects) {
   SharedMemory& shared = state.shared;
-  std::optional<Diagnostic> fault;
-  bool is_sure = true;
+  std::optional<Fault> fault;
+  const auto note = [&](std::optional<Fault> next) {
+    if (next && (!fault || (next->is_sure && !fault->is_sure))) fault = std::move(next);
+  };
   for_each_access(command.actor, effects.device, [&](const RangeAccess& access) {
-    if (!fault) is_sure = access.is_sure;
-    if (!fault && command.purpose != Command::Purpose::Mapping) fault = shared.check_unmapped(call.memory(), access);
+    if (command.purpose != Command::Purpose::Mapping) {
+      if (auto mapped = shared.check_unmapped(call.memory(), access)) note(Fault{std::move(*mapped), access.is_sure});
+    }
     if (command.purpose != Command::Purpose::Work) {
       shared.on_refresh(access);
     } else if (access.writes) {
       shared.on_device_write(access);
-    } else if (!fault) {
-      fault = shared.check_device_read(call.memory(), access);
+    } else {
+      note(shared.check_device_read(call.memory(), access));
     }
   });
   if (command.purpose == Command::Purpose::Work) {
     for_each_access(command.actor, effects.host, [&](const RangeAccess& access) {
       if (access.writes) {
         shared.on_host_write(access);
-      } else if (!fault) {
-        is_sure = true;
-        fault = shared.check_host_read(call.memory(), access);
+      } else {
+        note(shared.check_host_read(call.memory(), access));
       }
     });
   }
-  if (fault) tell(call, std::move(*fault), is_sure);
+  if (fault) tell(call, *fault, fault->is_sure);
 }
 
 void check_lost_writes(State& state, Call& call, const Command& command, Effects effects) {

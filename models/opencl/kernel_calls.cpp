@@ -93,6 +93,12 @@ uint64_t type_qualifiers(const ir::Type& type) {
   return (is_const ? CL_KERNEL_ARG_TYPE_CONST : 0) | (type.pointee.is_volatile ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
 }
 
+// The IR keeps types, but not the names that a `typedef` gave them.
+bool may_rename_types(const ir::Origin& origin) {
+  const auto has_typedef = [](const auto& file) { return file->text().find("typedef") != std::string::npos; };
+  return std::ranges::any_of(origin.units, has_typedef) || std::ranges::any_of(origin.includes, has_typedef);
+}
+
 Value get_argument_info(Request& request) {
   const auto& kernel = request.get<Kernel>(0);
   const ir::Variable& parameter = parameter_of(kernel, argument_index(request, kernel));
@@ -106,6 +112,8 @@ Value get_argument_info(Request& request) {
                                              ? CL_KERNEL_ARG_ACCESS_READ_ONLY + static_cast<uint64_t>(type.access)
                                              : CL_KERNEL_ARG_ACCESS_NONE));
     case CL_KERNEL_ARG_TYPE_NAME:
+      if (may_rename_types(request.state.at<Program>(kernel.program).module->origin))
+        request.unsupported("`CL_KERNEL_ARG_TYPE_NAME` in a program with a `typedef`");
       if (type.kind == TypeKind::Pointer) return request.answer(Answer::text(ir::to_string(*type.element) + "*"));
       if (type.kind == TypeKind::Image) return request.answer(Answer::text(type.name));
       return request.answer(Answer::text(ir::to_string(type.kind == TypeKind::Pipe ? *type.element : type)));

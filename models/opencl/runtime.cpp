@@ -145,9 +145,9 @@ bool Runtime::watches(semantics::ObjectId object) const {
          state_->callback_writes.contains(object);
 }
 
-std::optional<Diagnostic> Runtime::fault_of(const semantics::Memory& memory, const HostAccess& access) const {
+std::optional<Fault> Runtime::fault_of(const semantics::Memory& memory, const HostAccess& access) const {
   const RangeAccess bytes = located(memory, access);
-  if (std::optional<Diagnostic> fault = mapping_fault(*state_, memory, bytes)) return fault;
+  if (std::optional<Diagnostic> fault = mapping_fault(*state_, memory, bytes)) return Fault{std::move(*fault)};
   if (const std::optional<Conflict> conflict =
           state_->pending.find_conflict(state_->timeline, state_->known(), bytes)) {
     Diagnostic race = conflict->describe(memory);
@@ -157,19 +157,19 @@ std::optional<Diagnostic> Runtime::fault_of(const semantics::Memory& memory, con
           fmt::format("{} may still be using {} when its function returns", conflict->earlier.actor.name(), variable);
       race.labels.front().text = fmt::format("{} ends here", variable);
     }
-    return race;
+    return Fault{std::move(race), conflict->is_sure()};
   }
   return access.writes ? std::nullopt : state_->shared.check_host_read(memory, bytes);
 }
 
-std::optional<Diagnostic> Runtime::on_host_access(const semantics::Memory& memory, const HostAccess& access) {
+std::optional<Fault> Runtime::on_host_access(const semantics::Memory& memory, const HostAccess& access) {
   const RangeAccess bytes = located(memory, access);
   if (const auto written = state_->callback_writes.find(bytes.object);
       !access.writes && written != state_->callback_writes.end() &&
       written->second.bytes.find(bytes.range) != nullptr) {
     learn(*state_, Clock(written->second.clock));
   }
-  std::optional<Diagnostic> fault = fault_of(memory, access);
+  std::optional<Fault> fault = fault_of(memory, access);
   if (!access.writes) return fault;
   if (!fault) state_->shared.on_host_write(bytes);
   if (!state_->running_callbacks.empty()) {

@@ -13,6 +13,7 @@
 
 #include "models/host/call.h"
 #include "models/opencl/driver.h"
+#include "models/opencl/fault.h"
 
 namespace clverify::models::opencl {
 
@@ -58,10 +59,10 @@ class Runtime {
 
   // What is wrong with an access, stray or not. If there is something, it replaces any `out-of-bounds` finding.
   // A summarised loop may ask about all that it might touch, and then has to be stepped through if the answer is yes.
-  std::optional<Diagnostic> fault_of(const semantics::Memory& memory, const HostAccess& access) const;
+  std::optional<Fault> fault_of(const semantics::Memory& memory, const HostAccess& access) const;
 
   // The same, for an access that is really made. Freeing an object writes all of it.
-  std::optional<Diagnostic> on_host_access(const semantics::Memory& memory, const HostAccess& access);
+  std::optional<Fault> on_host_access(const semantics::Memory& memory, const HostAccess& access);
 
   // Reports what only the end of the program shows: unhandled errors, leaks, commands that can never run. Call it once
   // on each path, without releasing the variables of `main`. There is no status if the path was cut short, by `abort`,

@@ -21,6 +21,17 @@ Diagnostic stale_read(const semantics::Memory& memory, const RangeAccess& read, 
 
 }  // namespace
 
+void SharedMemory::Lead::erase(semantics::ByteRange range) {
+  sure.erase(range);
+  possible.erase(range);
+}
+
+std::optional<Fault> SharedMemory::Lead::check_read(const semantics::Memory& memory, const RangeAccess& read) const {
+  if (const Actor* writer = sure.find(read.range)) return Fault{stale_read(memory, read, *writer), read.is_sure};
+  if (const Actor* writer = possible.find(read.range)) return Fault{stale_read(memory, read, *writer), false};
+  return std::nullopt;
+}
+
 bool SharedMemory::is_like(const SharedMemory& earlier) const {
   const auto has_same_key = [](const auto& a, const auto& b) { return a.first == b.first; };
   return std::ranges::equal(mappings, earlier.mappings, has_same_key) &&
@@ -70,7 +81,7 @@ void SharedMemory::release_backing(semantics::ObjectId device) {
   const auto backing = backings_.find(device);
   if (backing == backings_.end()) return;
   backing->second.is_released = true;
-  if (backing->second.device_is_ahead.empty()) backings_.erase(backing);
+  if (backing->second.device_is_ahead == Lead()) backings_.erase(backing);
 }
 
 std::optional<RangeAccess> SharedMemory::in_backing(const RangeAccess& on_device) const {
@@ -83,19 +94,17 @@ std::optional<RangeAccess> SharedMemory::in_backing(const RangeAccess& on_device
   return RangeAccess{on_device.actor, host.object, host.range, on_device.writes, on_device.is_sure};
 }
 
-std::optional<Diagnostic> SharedMemory::check_device_read(const semantics::Memory& memory,
-                                                          const RangeAccess& on_device) const {
+std::optional<Fault> SharedMemory::check_device_read(const semantics::Memory& memory,
+                                                     const RangeAccess& on_device) const {
   const std::optional<RangeAccess> on_host = in_backing(on_device);
   if (!on_host) return std::nullopt;
-  const Actor* writer = backings_.at(on_device.object).host_is_ahead.find(on_host->range);
-  return writer != nullptr ? std::optional(stale_read(memory, *on_host, *writer)) : std::nullopt;
+  return backings_.at(on_device.object).host_is_ahead.check_read(memory, *on_host);
 }
 
-std::optional<Diagnostic> SharedMemory::check_host_read(const semantics::Memory& memory,
-                                                        const RangeAccess& on_host) const {
+std::optional<Fault> SharedMemory::check_host_read(const semantics::Memory& memory, const RangeAccess& on_host) const {
   for (const auto& [device, backing] : backings_) {
     if (backing.host.object != on_host.object) continue;
-    if (const Actor* writer = backing.device_is_ahead.find(on_host.range)) return stale_read(memory, on_host, *writer);
+    if (std::optional<Fault> fault = backing.device_is_ahead.check_read(memory, on_host)) return fault;
   }
   return std::nullopt;
 }
@@ -104,8 +113,18 @@ void SharedMemory::on_device_write(const RangeAccess& on_device) {
   const std::optional<RangeAccess> on_host = in_backing(on_device);
   if (!on_host) return;
   Backing& backing = backings_.at(on_device.object);
-  backing.host_is_ahead.erase(on_host->range);
-  backing.device_is_ahead.assign(on_host->range, on_device.actor);
+  Lead& host = backing.host_is_ahead;
+  if (on_device.is_sure) {
+    host.erase(on_host->range);
+    backing.device_is_ahead.sure.assign(on_host->range, on_device.actor);
+    return;
+  }
+  host.sure.any_of(on_host->range, [&](semantics::ByteRange overlap, const Actor& writer) {
+    host.possible.assign(overlap, writer);
+    return false;
+  });
+  host.sure.erase(on_host->range);
+  backing.device_is_ahead.possible.assign(on_host->range, on_device.actor);
 }
 
 void SharedMemory::on_host_write(const RangeAccess& on_host) {
@@ -113,7 +132,7 @@ void SharedMemory::on_host_write(const RangeAccess& on_host) {
     if (!backing.host.overlaps({on_host.object, on_host.range})) continue;
     backing.device_is_ahead.erase(on_host.range);
     if (mapping_at(on_host.object, on_host.range.begin) == nullptr) {
-      backing.host_is_ahead.assign(on_host.range, on_host.actor);
+      backing.host_is_ahead.sure.assign(on_host.range, on_host.actor);
     }
   }
 }

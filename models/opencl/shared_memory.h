@@ -7,6 +7,7 @@
 
 #include "models/opencl/api.h"
 #include "models/opencl/command_graph.h"
+#include "models/opencl/fault.h"
 #include "models/opencl/pending_accesses.h"
 #include "models/opencl/regions.h"
 
@@ -63,19 +64,29 @@ class SharedMemory {
   void add_backing(semantics::ObjectId device, Span host, bool is_image);
   void release_backing(semantics::ObjectId device);
   std::optional<RangeAccess> in_backing(const RangeAccess& on_device) const;
-  std::optional<Diagnostic> check_device_read(const semantics::Memory& memory, const RangeAccess& on_device) const;
-  std::optional<Diagnostic> check_host_read(const semantics::Memory& memory, const RangeAccess& on_host) const;
+  std::optional<Fault> check_device_read(const semantics::Memory& memory, const RangeAccess& on_device) const;
+  std::optional<Fault> check_host_read(const semantics::Memory& memory, const RangeAccess& on_host) const;
   void on_device_write(const RangeAccess& on_device);
   void on_host_write(const RangeAccess& on_host);
   void on_refresh(const RangeAccess& on_device);
 
  private:
+  // The writes of one side that the other need not have seen, by the host's offsets.
+  struct Lead {
+    RangeMap<Actor> sure;
+    RangeMap<Actor> possible;
+
+    bool operator==(const Lead&) const = default;
+    void erase(semantics::ByteRange range);
+    std::optional<Fault> check_read(const semantics::Memory& memory, const RangeAccess& read) const;
+  };
+
   struct Backing {
     Span host;
     bool is_image = false;  // its bytes on the device do not correspond one to one
     bool is_released = false;
-    RangeMap<Actor> device_is_ahead;  // these two by the host's offsets
-    RangeMap<Actor> host_is_ahead;
+    Lead device_is_ahead;
+    Lead host_is_ahead;
   };
 
   std::map<semantics::ObjectId, Backing> backings_;  // by the device's object

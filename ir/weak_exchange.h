@@ -1,0 +1,25 @@
+// A weak compare-exchange may fail although it finds what it expects. In the IR it is a strong one, which is the same
+// wherever such a failure only leads to another attempt.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "ir/module.h"
+
+namespace clverify::ir {
+
+inline constexpr std::string_view kWeakExchange = "atomic_compare_exchange_weak";
+
+// Records the Atomic as an inlined call of the weak form.
+void mark_weak_exchange(Function& function, ValueId atomic);
+
+struct WeakExchange {
+  SourceRange range;
+  bool is_retried = false;  // a spurious failure leads round its loop, and changes nothing that matters
+};
+
+// Those of a simplified function.
+std::vector<WeakExchange> find_weak_exchanges(const Function& function);
+
+}  // namespace clverify::ir
