@@ -101,7 +101,7 @@ class Bench:
                 f"  x = x * 3 + (x >> {line % 31}) + {line};\n" for line in range(size)) + "  out[i] = x;\n}\n"),
             "accesses": (20, lambda size: f"kernel void k{head}" + "".join(
                 f"  if (x > {row}) out[{row} * 4096 + i] += x;\n" for row in range(size)) + "}\n"),
-            "loop depth": (2, lambda size: f"kernel void k{head}" + "".join(
+            "loop depth": (1, lambda size: f"kernel void k{head}" + "".join(
                 f"  for (int k{depth} = 0; k{depth} < n; k{depth}++)\n" for depth in range(size)) + "out[i] += x; }\n"),
             "kernels": (10, lambda size: "".join(
                 f"kernel void k{k}{head}  out[i] = x + {k};\n}}\n" for k in range(size))),

@@ -35,9 +35,18 @@ uint64_t read_word(const uint8_t* from, unsigned size) {
   return word & ir::mask_of(size * 8);
 }
 
+// Copies of constant length are plain stores, which need not wait for the cache.
 void write_word(uint8_t* to, unsigned size, uint64_t bits) {
-  const uint64_t word = (read_word(to, 8) & ~ir::mask_of(size * 8)) | (bits & ir::mask_of(size * 8));
-  std::memcpy(to, &word, sizeof word);
+  switch (size) {
+    case 4:
+      std::memcpy(to, &bits, 4);
+      break;
+    case 8:
+      std::memcpy(to, &bits, 8);
+      break;
+    default:
+      std::memcpy(to, &bits, size);
+  }
 }
 
 bool same_run(const Run& a, const Run& b) {

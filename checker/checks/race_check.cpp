@@ -22,11 +22,20 @@ AccessMode mode_of(const semantics::Access& access) {
   return mode;
 }
 
-// Whatever would race with `earlier` from now on, races with `later` too.
+bool is_plain_write(const Record& record) { return record.mode.writes && !record.mode.is_atomic; }
+
+// Whatever would race with `earlier` from now on, races with `later` too. A race with a plain write may be benign, so
+// that stands only for other plain writes.
 bool stands_for(const Record& later, const Record& earlier) {
-  const bool is_plain_write = later.mode.writes && !later.mode.is_atomic;
   return later.mode == earlier.mode ||
-         (is_plain_write && (!later.mode.is_volatile || earlier.mode.is_volatile || earlier.mode.is_atomic));
+         (is_plain_write(later) && is_plain_write(earlier) && (!later.mode.is_volatile || earlier.mode.is_volatile));
+}
+
+Race race_at(const semantics::Access& access, uint64_t cell, const Record& earlier, const Record& later) {
+  const unsigned common = earlier.bytes & later.bytes;
+  Race race{earlier, later, {access.location.object, cell * Shadow::kCellBytes + std::countr_zero(common)}};
+  race.size = std::countr_one(common >> std::countr_zero(common));
+  return race;
 }
 
 // Keeps one record like `next` from another member of its group, and one from another group. Whoever comes later is
@@ -62,17 +71,35 @@ void RaceCheck::on_access(const semantics::Access& access) {
 
 void RaceCheck::check_cell(const semantics::Access& access, uint64_t cell, const Record& next, Records& records) {
   work += static_cast<int64_t>(records.size());
+  Records overwritten;
   for (Record& earlier : records) {
     if ((earlier.bytes & next.bytes) == 0) continue;
-    if (is_ordered(earlier, next)) {
-      if (remembers && stands_for(next, earlier)) earlier.bytes &= ~next.bytes;
-    } else if (conflict(earlier, next)) {
-      report(access, cell, earlier, next);
+    if (!is_ordered(earlier, next)) {
+      if (conflict(earlier, next)) report(access, cell, earlier, next);
+    } else if (remembers && stands_for(next, earlier)) {
+      supersede(access, cell, earlier, next, overwritten);
     }
   }
   if (!remembers) return;
+  records.insert(records.end(), overwritten.begin(), overwritten.end());
   if (has_only_barriers_) drop_redundant(next, records);
   records.push_back(next);
+}
+
+// One write of another value than memory's is kept, so that no store can seem to agree with all that it races with.
+void RaceCheck::supersede(const semantics::Access& access, uint64_t cell, Record& earlier, const Record& next,
+                          Records& overwritten) const {
+  if (is_plain_write(earlier)) {
+    Race rewrite = race_at(access, cell, earlier, next);
+    compare_values(access, rewrite);
+    if (rewrite.is_benign && earlier.mode.is_overwritten) return;
+    if (!rewrite.is_benign && !earlier.mode.is_overwritten) {
+      Record& kept = overwritten.emplace_back(earlier);
+      kept.bytes &= next.bytes;
+      kept.mode.is_overwritten = true;
+    }
+  }
+  earlier.bytes &= ~next.bytes;
 }
 
 bool RaceCheck::is_ordered(const Record& earlier, const Record& later) const {
@@ -138,11 +165,16 @@ void RaceCheck::compare_values(const semantics::Access& access, Race& race) cons
 void RaceCheck::report(const semantics::Access& access, uint64_t cell, const Record& earlier, const Record& later) {
   const auto [first, second] = std::minmax(earlier.instruction, later.instruction, std::less());
   if (reported_.contains({first, second, false})) return;
-  const unsigned common = earlier.bytes & later.bytes;
-  Race race{earlier, later, {access.location.object, cell * Shadow::kCellBytes + std::countr_zero(common)}};
-  race.size = std::countr_one(common >> std::countr_zero(common));
-  const auto is_plain_write = [](const Record& record) { return record.mode.writes && !record.mode.is_atomic; };
-  if (is_plain_write(earlier) && is_plain_write(later)) compare_values(access, race);
+  Race race = race_at(access, cell, earlier, later);
+  if (is_plain_write(earlier) && is_plain_write(later)) {
+    compare_values(access, race);
+    if (earlier.mode.is_overwritten) {
+      // A value unlike memory's races with the write that memory holds, and is reported there.
+      if (!race.is_benign && race.values_differ == smt::Term::None) return;
+      race.is_benign = false;
+      race.values_differ = smt::Term::None;
+    }
+  }
   if (!reported_.emplace(first, second, race.is_benign).second) return;
   race.cause = cause_of(earlier, later);
   listener_(race, access);

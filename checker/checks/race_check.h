@@ -44,6 +44,8 @@ class RaceCheck final : public semantics::Observer {
 
  private:
   void check_cell(const semantics::Access& access, uint64_t cell, const Record& next, Records& records);
+  void supersede(const semantics::Access& access, uint64_t cell, Record& earlier, const Record& next,
+                 Records& overwritten) const;
   bool is_ordered(const Record& earlier, const Record& later) const;
   bool conflict(const Record& earlier, const Record& later) const;
   Race::Cause cause_of(const Record& earlier, const Record& later) const;

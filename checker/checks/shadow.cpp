@@ -43,8 +43,8 @@ void Shadow::write(semantics::ObjectId object, uint64_t cell, const Records& bef
 
 void Shadow::summarise(semantics::ObjectId object, uint64_t cell, const Record& record, bool is_added) {
   const AccessMode mode = record.mode;
-  const unsigned how = record.bytes << 5 | static_cast<unsigned>(mode.scope) << 3 | (mode.writes ? 4 : 0) |
-                       (mode.is_atomic ? 2 : 0) | (mode.is_volatile ? 1 : 0);
+  const unsigned how = record.bytes << 6 | (mode.is_overwritten ? 32 : 0) | static_cast<unsigned>(mode.scope) << 3 |
+                       (mode.writes ? 4 : 0) | (mode.is_atomic ? 2 : 0) | (mode.is_volatile ? 1 : 0);
   const uint64_t hash = hash_of(uint64_t{object} << 16 | how, cell, record.agent);
   auto& epochs = epochs_.edit();
   const auto add = [&](Channel channel) {

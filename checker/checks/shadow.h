@@ -15,6 +15,7 @@ struct AccessMode {
   bool is_atomic : 1;
   ir::Scope scope : 2;  // of an atomic
   Channel channel : 2;
+  bool is_overwritten : 1;  // a write whose value is no longer in memory
 
   bool operator==(const AccessMode&) const = default;
 };

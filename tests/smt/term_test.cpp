@@ -63,6 +63,7 @@ TEST(Rewrites, EachFiresAndAgreesWithEnumeration) {
             const Op inner = std::array{Op::Add, Op::Mul, Op::And}[random.below(3)];
             for (auto& operand : operands) operand = random.apply(inner, bits, {operand, shared});
           }
+          if (random.below(8) == 0 && op >= Op::Shl && op <= Op::AShr) operands[0] = random.apply(op, bits, operands);
           unsigned width = op == Op::Eq || is_ordering(op) ? 1 : bits;
           if (op == Op::Select) operands.insert(operands.begin(), random.pick(1));
           if (op > Op::Select) operands.pop_back();
