@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
+#include <span>
 
 #include "checker/preconditions/digits.h"
 #include "checker/preconditions/proposals.h"
@@ -20,7 +21,7 @@ using smt::Term;
 
 constexpr int64_t kSmallestTile = 4;
 constexpr int64_t kSmallestGuessedTile = 16;
-constexpr int64_t kImageRowBytes = semantics::kMaxImageExtent * ir::kTexelBytes;  // such strides are not the author's
+constexpr int64_t kImageRowBytes = semantics::kMaxImageExtent * ir::kTexelBytes;
 
 using Tiles = std::array<std::set<int64_t>, 3>;  // the constants that each local size might be meant to equal
 
@@ -118,14 +119,22 @@ class Layout {
     }
   }
 
+  // An image's rows and columns are separate indices.
   void read_strides(const DigitReader& reader, const summary::Access& access) {
-    Digit below{{static_cast<int64_t>(terms_.constant_value(access.size).value_or(1))}, Term::None, number(terms_, 1)};
     std::vector<Digit> digits = varying_digits(terms_, reader, access.address.offset);
     sort_by_stride(vocabulary_, digits);
+    const auto size = static_cast<int64_t>(terms_.constant_value(access.size).value_or(1));
+    if (access.region != summary::kImageMemory) return clear_each(digits, size, std::max(ir::size_of(access.type), 1U));
+    const auto rows = std::stable_partition(digits.begin(), digits.end(),
+                                            [](const Digit& digit) { return digit.stride.scale < kImageRowBytes; });
+    clear_each({digits.begin(), rows}, size, ir::kTexelBytes);
+    clear_each({rows, digits.end()}, kImageRowBytes, kImageRowBytes);
+  }
+
+  void clear_each(std::span<const Digit> digits, int64_t access_bytes, int64_t element_bytes) {
+    Digit below{{access_bytes}, Term::None, number(terms_, 1)};
     for (const Digit& digit : digits) {
-      if (access.region == summary::kImageMemory && digit.stride.scale >= kImageRowBytes) continue;
-      clear(digit, below,
-            access.region == summary::kImageMemory ? ir::kTexelBytes : std::max(ir::size_of(access.type), 1U));
+      clear(digit, below, element_bytes);
       below = digit;
     }
   }

@@ -62,6 +62,22 @@ class Limits {
     for (const Expression& argument : vocabulary_.arguments_in(size->term)) sizes_.insert(argument.term);
   }
 
+  // A count may be 0, or a variable unset, only because a loop that runs up to an argument never ran.
+  void note_loop_bounds(const summary::Summary& summary, const prover::Doubt& doubt) {
+    std::set<Term> in_doubt;
+    for (const Term conjunct : doubt.conjuncts) {
+      for (const Expression& argument : vocabulary_.arguments_in(conjunct)) in_doubt.insert(argument.term);
+    }
+    for (const summary::Loop& loop : summary.loops) {
+      if (loop.continues == Term::None || loop.end > doubt.events.front()->position) continue;
+      for (const Expression& argument : vocabulary_.arguments_in(loop.continues)) {
+        if (!in_doubt.contains(argument.term)) continue;
+        arguments_.try_emplace(argument.term, argument);
+        sizes_.insert(argument.term);
+      }
+    }
+  }
+
   // A counter that each work-item adds to hands out distinct tickets only until it wraps.
   void count_work_items() {
     std::vector<Expression> sizes;
@@ -149,6 +165,8 @@ std::vector<Proposal> propose_ranges(const Evidence& evidence) {
   for (const prover::Doubt* doubt : evidence.doubts) {
     const DigitReader reader(evidence.vocabulary, doubt->conjuncts);
     if (const std::optional<Term> divisor = evidence.divisor_of(*doubt)) limits.note_divisor(*divisor);
+    if (doubt->kind == Kind::DivisionByZero || doubt->kind == Kind::Uninitialized)
+      limits.note_loop_bounds(evidence.summary, *doubt);
     for (const Term term : arithmetic_under(terms, evidence.indices_of(*doubt))) {
       if (seen.insert(term).second) limits.observe(reader, term);
     }
