@@ -205,6 +205,9 @@ void Contents::store(uint64_t offset, unsigned size, Value value, Tag tag) {
   const bool needs_cell = value.is_symbolic || value.taint != 0;
   if (!needs_cell && at + size <= kPageBytes) {
     Page& page = writable_page(offset / kPageBytes, at + size);
+    // Stores wait for their cache lines one after another, and prefetches together.
+    __builtin_prefetch(&page.bytes[at], 1);
+    __builtin_prefetch(&page.marks[at], 1);
     write_word(&page.bytes[at], size, value.bits);
     write_word(&page.marks[at], size, repeated(mark_of(tag), size));
     return;

@@ -91,7 +91,10 @@ Stop Interpreter::Engine::run(Memory& memory, Process& process, int64_t& fuel) {
     frame.position = static_cast<uint32_t>(step - code.steps.data());
 
     if (step->operation.op != Op::Jump && step->operation.op != Op::Branch) {
-      if (const std::optional<Stop> stop = perform(memory, process, *step)) return *stop;
+      const bool is_access = step->operation.op == Op::Load || step->operation.op == Op::Store;
+      const std::optional<Stop> stop =
+          is_access ? perform_access(memory, process, *step) : perform(memory, process, *step);
+      if (stop) return *stop;
       continue;
     }
     const Value& condition = registers[step->operands[0]];
@@ -120,8 +123,6 @@ std::optional<Stop> Interpreter::Engine::perform(Memory& memory, Process& proces
   const Value a = frame.registers[step.operands[0]];
   Value result;
   switch (instruction.op) {
-    case Op::Load:
-    case Op::Store:
     case Op::Copy:
     case Op::Fill:
     case Op::Atomic:

@@ -21,6 +21,7 @@ void Shadow::read(semantics::ObjectId object, uint64_t cell, Records& records) c
 void Shadow::write(semantics::ObjectId object, uint64_t cell, const Records& before, const Records& after) {
   PageEntry& entry = objects_[object].edit()[cell / kShelfCells][cell / kPageCells % kShelfPages];
   Page& page = (entry.page ? *entry.page : entry.page.emplace()).edit();
+  __builtin_prefetch(&page.first[cell % kPageCells], 1);
   const uint64_t bit = uint64_t{1} << cell % kPageCells;
   entry.occupied &= ~bit;
   if (before.size() > 1) page.others[cell % kPageCells].clear();

@@ -47,20 +47,21 @@ def ask_clverify(clverify: str, path: Path, kernel: Kernel, engine: str, timeout
 
 
 def ask_oclgrind(seeds: range) -> dict[str, set[str]]:
-    """The kinds of fault that one run of each kernel shows."""
+    """The kinds of fault that one run of each kernel shows. Oclgrind knows no hand-overs, and would spin for ever."""
+    without_locks = [str(seed) for seed in seeds if not generate(seed).has_lock]
     command = ["oclgrind", "--data-races", "--uniform-writes", "--max-errors", "100000000", "/usr/bin/python3",
-               str(Path(__file__).with_name("oclgrind_host.py")), *map(str, seeds)]
-    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+               str(Path(__file__).with_name("oclgrind_host.py")), *without_locks]
+    log = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300).stderr
     found: dict[str, set[str]] = collections.defaultdict(set)
     for message, name in re.findall(r"^(\S.*)\n\s+Kernel:\s+(\w+)", log, re.MULTILINE):
         found[name] |= {kind for words, kind in OCLGRIND_KINDS.items() if words in message}
     return found
 
 
-def contradictions(kernel: Kernel, answers: dict[str, Answer], seen: set[str]) -> list[str]:
+def contradictions(answers: dict[str, Answer], seen: set[str]) -> list[str]:
     problems = [f"{engine} broke" for engine, answer in answers.items() if answer.verdict == "broken"]
     found = set().union(*(answer.found for answer in answers.values()))
-    if kernel.has_lock or "benign-race" in found:  # Oclgrind knows neither hand-overs nor harmless stores
+    if "benign-race" in found:  # a data race to Oclgrind
         seen = seen - {"data-race"}
     # After a divergence or a race nothing is defined, so the tools may differ on what else goes wrong.
     for engine, answer in answers.items():
@@ -98,7 +99,7 @@ def main() -> int:
                 answers = {engine: ask_clverify(options.clverify, path, kernel, engine, options.timeout)
                            for engine in ("both", "prover", "explorer")}
                 counts.update(f"{engine} {answer.verdict}" for engine, answer in answers.items())
-                problems = contradictions(kernel, answers, seen[kernel.name])
+                problems = contradictions(answers, seen[kernel.name])
                 counts["contradictions"] += bool(problems)
                 if answers["both"].verdict == "defect" and not seen[kernel.name] and not kernel.has_lock:
                     counts["defects that Oclgrind's one run does not show"] += 1
