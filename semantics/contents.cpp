@@ -189,7 +189,7 @@ Loaded Contents::load(Context& context, uint64_t offset, unsigned size) const {
   return {resized(context, cell, width, 8), tag_of(mark)};
 }
 
-Loaded Contents::load_mixed(Context& context, uint64_t offset, unsigned size) const {
+[[gnu::noinline]] Loaded Contents::load_mixed(Context& context, uint64_t offset, unsigned size) const {
   const unsigned half = size / 2;
   const unsigned width = size * 8;
   const Loaded low = load(context, offset, half);
@@ -200,14 +200,19 @@ Loaded Contents::load_mixed(Context& context, uint64_t offset, unsigned size) co
   return {whole, low.tag};
 }
 
+void Contents::prefetch(uint64_t offset) const {
+  const Page* page = find_page(offset / kPageBytes);
+  const uint64_t at = offset % kPageBytes;
+  if (page == nullptr || at >= page->length) return;
+  __builtin_prefetch(&page->bytes[at], 1);
+  __builtin_prefetch(&page->marks[at], 1);
+}
+
 void Contents::store(uint64_t offset, unsigned size, Value value, Tag tag) {
   const uint64_t at = offset % kPageBytes;
   const bool needs_cell = value.is_symbolic || value.taint != 0;
   if (!needs_cell && at + size <= kPageBytes) {
     Page& page = writable_page(offset / kPageBytes, at + size);
-    // Stores wait for their cache lines one after another, and prefetches together.
-    __builtin_prefetch(&page.bytes[at], 1);
-    __builtin_prefetch(&page.marks[at], 1);
     write_word(&page.bytes[at], size, value.bits);
     write_word(&page.marks[at], size, repeated(mark_of(tag), size));
     return;

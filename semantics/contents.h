@@ -52,6 +52,7 @@ class Contents {
   // 1, 2, 4 or 8 bytes.
   Loaded load(Context& context, uint64_t offset, unsigned size) const;
   void store(uint64_t offset, unsigned size, Value value, Tag tag);
+  void prefetch(uint64_t offset) const;  // a store is coming
 
   // These cost time for the pages that exist, not for the length.
   void fill(ByteRange range, Run run);

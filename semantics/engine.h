@@ -62,6 +62,7 @@ class Interpreter::Engine {
   std::map<std::tuple<const ir::Instruction*, ObjectId, ir::Scalar>, TaintId> taints_;  // made once for each site
   std::map<std::pair<ObjectId, ir::ImageQuery>, Value> open_image_facts_;
   std::vector<Value> scratch_;
+  std::vector<std::vector<Value>> spare_registers_;  // of frames that have returned
   int64_t until_deadline_test_ = 0;
 };
 

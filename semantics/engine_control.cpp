@@ -13,6 +13,7 @@ namespace {
 using ir::Op;
 
 constexpr size_t kMaxCallDepth = 100'000;
+constexpr size_t kMaxSpareRegisters = kMaxGroupSize;
 constexpr int64_t kStepsBetweenDeadlineTests = 1 << 16;
 
 // Nonzero unless the value is a concrete, untainted number.
@@ -44,7 +45,12 @@ void Interpreter::Engine::push_frame(Process& process, const ir::Function& funct
     throw Unsupported(function.range.place(), fmt::format("calls nest more than {} deep", kMaxCallDepth));
   }
   const Code& code = code_of(function);
-  Frame frame{&function, &code, 0, code.first_registers};
+  Frame frame{&function, &code};
+  if (!spare_registers_.empty()) {
+    frame.registers = std::move(spare_registers_.back());
+    spare_registers_.pop_back();
+  }
+  frame.registers = code.first_registers;
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (i >= code.parameters.size()) {
       frame.variadic.push_back(arguments[i]);
@@ -256,6 +262,8 @@ void Interpreter::Engine::perform_return(Memory& memory, Process& process, const
     memory.release(object, is_recyclable);
   }
   const bool answers_call = frame.answers_call;
+  if (spare_registers_.size() < kMaxSpareRegisters)
+    spare_registers_.push_back(std::move(process.stack.back().registers));
   process.stack.pop_back();
   if (!answers_call) {
     process.result = result;

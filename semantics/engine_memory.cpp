@@ -52,6 +52,8 @@ Value Interpreter::Engine::load(Memory& memory, const Process& process, Value po
 }
 
 void Interpreter::Engine::store(Memory& memory, const Process& process, Value pointer, ir::Scalar type, Value value) {
+  // A scattered store misses the cache, and the observers take about as long as that.
+  if (side_ == Side::Device) memory[pointer.object].contents.prefetch(pointer.bits);
   if (!announce(memory, process, pointer, ir::size_of(type), false, true, &value)) return;
   const ir::Flags flags = next_instruction(process).flags;
   Tag tag{flags.is_reinterpreted && side_ == Side::Device ? ir::Scalar::I8 : type, side_};
@@ -111,7 +113,8 @@ Value Interpreter::Engine::allocate(Memory& memory, Frame& frame, const Step& st
   return Value::pointer(frame.allocations.emplace_back(memory.add(std::move(object))));
 }
 
-std::optional<Stop> Interpreter::Engine::perform_access(Memory& memory, Process& process, const Step& step) {
+[[gnu::flatten]] std::optional<Stop> Interpreter::Engine::perform_access(Memory& memory, Process& process,
+                                                                         const Step& step) {
   Frame& frame = process.stack.back();
   const ir::Instruction& instruction = *step.instruction;
   const Value pointer = frame.registers[step.operands[0]];

@@ -203,9 +203,12 @@ void KernelMachine::start_free(semantics::Location location, unsigned size) {
 
 void KernelMachine::on_access(const semantics::Access& access) {
   ++world_->accesses;
-  footprints.add(access);
   has_strayed |= access.is_stray;
-  if (!rules.checks_safety || access.is_stray) return;
+  if (rules.checks_safety && !access.is_stray) order_and_check(access);
+  footprints.add(access);
+}
+
+void KernelMachine::order_and_check(const semantics::Access& access) {
   const Plan::Role role = plan.role_of(access.instruction);
   const bool is_atomic = access.instruction.op == ir::Op::Atomic;
   HappensBefore& order = world_->races.order;

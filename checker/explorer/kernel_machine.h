@@ -55,6 +55,7 @@ class KernelMachine final : public Machine {
   void perform_shared(const ir::Instruction& instruction);
   void start_free(semantics::Location location, unsigned size);
   Event event_at(const ir::Instruction& instruction);
+  void order_and_check(const semantics::Access& access);
   void note_contention();
 
   // In kernel_meetings.cpp.
