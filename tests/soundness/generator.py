@@ -99,7 +99,7 @@ class Generator:
         return self.random.choice([
             f"(({space} char *){array})[4 * ({index}) + {3 + extra}] = gid;",
             f"vstore2((short2)(gid), 0, ({space} short *){array} + 2 * ({index}) + {extra});",
-            f"sum += (({space} uchar4 *){array})[{index} + {extra}].y;",
+            f"sum += as_int((({space} uchar4 *){array})[{index} + {extra}]);",
             f"sum += vload3(0, ({space} char *)({array} + ({index})) + {1 + extra}).z;"])
 
     def barrier(self) -> str:
