@@ -83,6 +83,9 @@ class Bench:
             **{f"race in a kernel, `--format {name}`": self.verify(self.scratch, *race, "--format", name)
                for name in ("text", "json", "sarif", "html")},
             "kernel for every launch": self.verify(CASES, "kernels/matmul-tile-overwritten/fixed.cl"),
+            **{f"spin locks at 65,536 groups: {name}": self.verify(
+                PROGRAMS, "locks.cl", "--kernel", name, "--num-groups", "65536", "--local-size", "256")
+               for name in ("mutex", "inversion")},
             "folder of 10 kernels": self.verify(self.scratch, self.write_tree(10)),
             "folder of 200 kernels, from the cache": measure(cached, self.scratch),
             "host": self.verify(self.scratch, str(host)),
