@@ -237,7 +237,7 @@ std::optional<Stop> Interpreter::Engine::perform_call(Memory& memory, Process& p
   if (auto stop = need_concrete(process, {0}, Use::Address)) return stop;
   const Frame& frame = process.stack.back();
   const auto& operands = step.instruction->operands;
-  const ir::Function* callee = owner_.function_at(memory, frame.registers[operands[0]]);
+  const ir::Function* callee = owner_.function_at(frame.registers[operands[0]]);
   if (callee == nullptr) {
     announce(memory, process, Value::of(0), 1, true, false);
     throw Unsupported(step.instruction->range.place(), "this calls through a pointer that points to no function");

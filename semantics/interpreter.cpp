@@ -65,7 +65,7 @@ void Interpreter::announce_use(const Process& process, Value value, Use use) {
   engine_->announce_use(process, value, use);
 }
 
-const ir::Function* Interpreter::function_at(const Memory& /*memory*/, Value pointer) const {
+const ir::Function* Interpreter::function_at(Value pointer) const {
   const ObjectId index = pointer.object - kFirstFunction;
   const bool is_function = !pointer.is_symbolic && pointer.bits == 0 && index < engine_->module.functions.size();
   return is_function ? &engine_->module.functions[index] : nullptr;

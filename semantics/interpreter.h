@@ -119,7 +119,7 @@ class Interpreter {
                 bool writes);  // false if stray
   void announce_use(const Process& process, Value value, Use use);
 
-  const ir::Function* function_at(const Memory& memory, Value pointer) const;
+  const ir::Function* function_at(Value pointer) const;
   Context& context() const;
   const ir::Module& module() const;
 

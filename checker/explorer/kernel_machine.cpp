@@ -100,7 +100,7 @@ void KernelMachine::handle(const semantics::Stop& stop) {
   if (member().state == MemberState::Stepping) member().state = MemberState::Running;
   if (stop.reason == Breakpoint) return enter_block(instruction.block);
   if (stop.reason == External) {
-    const ir::Function* callee = interpreter_.function_at(memory(), semantics::operand(member().process, 0));
+    const ir::Function* callee = interpreter_.function_at(semantics::operand(member().process, 0));
     return abandon(instruction.range.place(), fmt::format("`{}` has no source and no model", callee->name));
   }
   if (stop.reason == Assumes) {

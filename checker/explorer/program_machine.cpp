@@ -83,7 +83,7 @@ void ProgramMachine::handle(const semantics::Stop& stop) {
   if (stop.reason == Shared)
     return abandon(stop.instruction->range.place(),
                    "a .cvl program synchronises with `$atomic` and `$when`, not with this");
-  const ir::Function* callee = interpreter_.function_at(memory(), semantics::operand(member().process, 0));
+  const ir::Function* callee = interpreter_.function_at(semantics::operand(member().process, 0));
   if (stop.reason == External) return call_library(callee->name);
   if (stop.instruction->op != ir::Op::Spawn || callee == nullptr || !callee->is_defined()) {
     return abandon(stop.instruction->range.place(), "only a function with a body can be spawned");
@@ -128,7 +128,7 @@ bool ProgramMachine::stands_at_lock(uint32_t member) const {
 std::string_view ProgramMachine::callee_of(const World& world, uint32_t member) const {
   const semantics::Process& process = world.processes[{0, member}].process;
   if (semantics::next_instruction(process).op != ir::Op::Call) return "";
-  const ir::Function* callee = interpreter_.function_at(world.processes.memory, semantics::operand(process, 0));
+  const ir::Function* callee = interpreter_.function_at(semantics::operand(process, 0));
   return callee == nullptr ? std::string_view() : callee->name;
 }
 

@@ -258,8 +258,7 @@ void Executor::access(Machine& machine) {
 }
 
 Executor::Successors Executor::call_external(Machine& machine) {
-  const ir::Function& callee =
-      *session_.interpreter.function_at(machine.memory, semantics::operand(machine.process, 0));
+  const ir::Function& callee = *session_.interpreter.function_at(semantics::operand(machine.process, 0));
   if (models::opencl::Runtime::provides(callee.name)) {
     if (session_.trial != nullptr) throw CannotSummarise();
     if (session_.nesting != 0) return fork(std::move(machine));

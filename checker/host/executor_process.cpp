@@ -57,7 +57,7 @@ Machine Executor::start(const HostInputs& inputs) {
 }
 
 void Executor::start_process(Machine& machine, const Callback& callback) {
-  const ir::Function* function = session_.interpreter.function_at(machine.memory, callback.function);
+  const ir::Function* function = session_.interpreter.function_at(callback.function);
   machine.process.stack.clear();
   if (function == nullptr || !function->is_defined()) {
     throw Unsupported(machine.exit_site.place(), "a function that the host has registered has no source");

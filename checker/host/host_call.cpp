@@ -186,7 +186,7 @@ std::shared_ptr<const std::string> HostCall::read_file(const std::string& path) 
 
 std::optional<Value> HostCall::invoke(Value function, std::span<const Value> arguments) {
   semantics::Interpreter& interpreter = session_.interpreter;
-  const ir::Function* callee = interpreter.function_at(memory(), function);
+  const ir::Function* callee = interpreter.function_at(function);
   if (callee == nullptr || !callee->is_defined() || session_.trial != nullptr) return std::nullopt;
   semantics::Process caller = std::exchange(machine_.process, {.globals = machine_.process.globals});
   interpreter.call(machine_.process, *callee, arguments);
@@ -194,7 +194,7 @@ std::optional<Value> HostCall::invoke(Value function, std::span<const Value> arg
     for (int64_t fuel = kStepsForComparison; fuel > 0 && !machine_.process.is_finished();) {
       const semantics::Stop::Reason reason = interpreter.run(memory(), machine_.process, fuel).reason;
       if (reason == semantics::Stop::Reason::External) {
-        const ir::Function& external = *interpreter.function_at(memory(), semantics::operand(machine_.process, 0));
+        const ir::Function& external = *interpreter.function_at(semantics::operand(machine_.process, 0));
         HostCall(session_, external).perform(models::libc::find_model(external.name));
       } else if (reason != semantics::Stop::Reason::Breakpoint) {
         break;

@@ -65,8 +65,7 @@ class TerminationProof {
 
     const size_t first = waits_.size();
     for (const Access& access : summary_.accesses) {
-      const auto id = static_cast<ir::ValueId>(access.instruction - dependence_.function.instructions.data());
-      if (std::count(loop.polls.begin(), loop.polls.end(), id) == 0) continue;
+      if (!is_polled(loop, access.instruction)) continue;
       const auto word =
           std::find_if(words_.begin(), words_.end(), [&](const Word& candidate) { return candidate.has(access); });
       if (word == words_.end() || access.loop == ir::kNone || (waits_.size() > first && waits_.back().word != &*word))
@@ -79,8 +78,8 @@ class TerminationProof {
     return word.protocol != Word::Protocol::Lock || ends_on(rounds, loop, word.free_value);
   }
 
-  bool is_polled(const WaitLoop& loop, const Rounds::Poll& poll) const {
-    const auto id = static_cast<ir::ValueId>(poll.instruction - dependence_.function.instructions.data());
+  bool is_polled(const WaitLoop& loop, const ir::Instruction* read) const {
+    const auto id = static_cast<ir::ValueId>(read - dependence_.function.instructions.data());
     return std::count(loop.polls.begin(), loop.polls.end(), id) != 0;
   }
 
@@ -89,8 +88,8 @@ class TerminationProof {
     Term changes = terms_.truth(false);
     for (const Rounds::Poll& poll : rounds.polls) {
       if (poll.round > 0 || poll.updated == poll.loaded) continue;
-      const bool is_lock =
-          free_value != Term::None && is_polled(*loop, poll) && terms_.width(free_value) == terms_.width(poll.loaded);
+      const bool is_lock = free_value != Term::None && is_polled(*loop, poll.instruction) &&
+                           terms_.width(free_value) == terms_.width(poll.loaded);
       const Term matters =
           is_lock ? terms_.eq(poll.loaded, free_value) : terms_.negate(terms_.eq(poll.loaded, poll.updated));
       if (poll.is_in_inner_loop) return false;
@@ -113,7 +112,7 @@ class TerminationProof {
   bool ends_on(const Rounds& rounds, const WaitLoop& loop, Term value) const {
     std::vector<Term> conjuncts{rounds.goes_on};
     for (const Rounds::Poll& poll : rounds.polls) {
-      if (is_polled(loop, poll)) conjuncts.push_back(terms_.eq(poll.loaded, value));
+      if (is_polled(loop, poll.instruction)) conjuncts.push_back(terms_.eq(poll.loaded, value));
     }
     return history_.refutes(conjuncts);
   }
