@@ -8,6 +8,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which halves a clean build" ON)
+option(CLVERIFY_SANITIZE "Build with the address and undefined-behaviour sanitizers, and for libFuzzer" OFF)
 # Contraction would make interpreted floats depend on the compiler.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
 
@@ -16,10 +17,14 @@ add_compile_options(
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread;-Wno-stringop-overflow;-Wno-free-nonheap-object;-Wno-maybe-uninitialized>")
 
 include(CTest)
+include(cmake/Embed.cmake)
 include(cmake/Rooms.cmake)
 
 # A room may use only the rooms before it.
 clverify_add_rooms(support grammar ir smt semantics models frontend checker device report cli)
+if(CLVERIFY_SANITIZE)
+  include(cmake/Sanitizers.cmake)
+endif()
 include(cmake/Packaging.cmake)
 
 if(BUILD_TESTING)

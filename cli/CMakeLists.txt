@@ -1,5 +1,4 @@
-include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
-clverify_embed(${PROJECT_SOURCE_DIR}/docs/findings.md)
+clverify_embed(findings.md.inc ${PROJECT_SOURCE_DIR}/docs/findings.md)
 
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)

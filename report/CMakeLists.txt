@@ -1,6 +1,5 @@
-include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
-clverify_embed(html/page.css)
-clverify_embed(html/player.js)
+clverify_embed(page.css.inc html/page.css)
+clverify_embed(player.js.inc html/player.js)
 
 file(CONFIGURE OUTPUT version.h CONTENT [[
 #pragma once

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "report/excerpt.h"
-#include "support/error.h"
+#include "support/json.h"
 
 namespace clverify::report {
 
@@ -33,15 +33,13 @@ std::string code_of(std::string line) {
 
 Baseline Baseline::read(const std::filesystem::path& path) {
   Baseline baseline(path);
-  try {
-    const nlohmann::json file = nlohmann::json::parse(read_file(path));
-    if (file.at("format") != kBaselineFormat || file.at("version") != kBaselineVersion) {
-      throw InputError({path.string()}, fmt::format("this is not a baseline file of version {}", kBaselineVersion));
+  read_json_file(path, "this is not a baseline file", [&](const nlohmann::json& file) {
+    if (file.at("format") != kBaselineFormat) throw std::invalid_argument("`--write-baseline` did not write it");
+    if (file.at("version") != kBaselineVersion) {
+      throw std::invalid_argument(fmt::format("this clverify reads only version {}", kBaselineVersion));
     }
     file.at("findings").get_to(baseline.records_);
-  } catch (const nlohmann::json::exception& error) {
-    throw InputError({path.string()}, fmt::format("this is not a baseline file: {}", error.what()));
-  }
+  });
   return baseline;
 }
 

@@ -35,7 +35,7 @@ std::string to_string(const Place& place) {
 SourceFile::SourceFile(std::string name, std::string_view text, std::vector<Place> line_origins)
     : name_(std::move(name)), line_origins_(std::move(line_origins)), line_starts_{0} {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw InputError({name_, 1}, "this file is UTF-16, which OpenCL compilers do not read; save it as UTF-8");
+    throw InputError({name_, 1}, "this file is UTF-16; save it as UTF-8");
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   text_ = with_unix_line_ends(text);
@@ -43,7 +43,7 @@ SourceFile::SourceFile(std::string name, std::string_view text, std::vector<Plac
     if (text_[at] == '\n') line_starts_.push_back(at + 1);
     if (text_[at] == '\0') {
       throw InputError({name_, static_cast<uint32_t>(line_starts_.size())},
-                       "this file holds a NUL byte, so it is binary or UTF-16; source code must be UTF-8 text");
+                       "this file holds a NUL byte, so it is binary or UTF-16; it must be UTF-8 text");
     }
   }
 }
@@ -54,8 +54,8 @@ std::shared_ptr<const SourceFile> SourceFile::read(const std::filesystem::path& 
 
 std::string_view SourceFile::line(uint32_t number) const {
   if (number == 0 || number > line_starts_.size()) return {};
-  const std::string_view rest = std::string_view(text_).substr(line_starts_[number - 1]);
-  return rest.substr(0, rest.find('\n'));
+  const size_t end = number < line_starts_.size() ? line_starts_[number] - 1 : text_.size();
+  return std::string_view(text_).substr(0, end).substr(line_starts_[number - 1]);
 }
 
 Place SourceRange::place() const {
@@ -77,6 +77,7 @@ std::string_view SourceRange::text() const {
 std::string read_file(const std::filesystem::path& path) {
   std::error_code error;
   const uintmax_t size = std::filesystem::file_size(path, error);
+  if (error == std::errc::not_supported) throw InputError({path.string()}, "this is not a regular file");
   if (error) throw InputError({path.string()}, "cannot read this file: " + error.message());
   if (size > kMaxFileBytes) throw InputError({path.string()}, "this file is larger than the limit of 256 MiB");
   std::string bytes(size, '\0');

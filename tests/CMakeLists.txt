@@ -11,6 +11,8 @@ foreach(room IN LISTS CLVERIFY_ROOMS)
   endif()
 endforeach()
 
+add_subdirectory(fuzz)
+
 find_package(Python3 REQUIRED)
 file(GLOB suites LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS cases/*)
 list(FILTER suites EXCLUDE REGEX "\\.md$")

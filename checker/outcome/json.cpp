@@ -6,7 +6,7 @@
 #include <boost/algorithm/hex.hpp>
 #include <nlohmann/json.hpp>
 
-#include "support/error.h"
+#include "support/json.h"
 
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
@@ -145,18 +145,16 @@ std::string witness_file_text(const Finding& finding) {
 }
 
 Finding read_witness_file(const std::filesystem::path& path) {
-  const std::string text = read_file(path);
-  try {
-    const nlohmann::json file = nlohmann::json::parse(text);
+  Finding finding;
+  read_json_file(path, "this is not a usable witness file", [&](const nlohmann::json& file) {
     require_of_witness(file.contains("format") && file["format"] == kWitnessFormat, "`--witness-dir` did not write it");
     require_of_witness(file.at("version") == kWitnessVersion, "it is of another version; make it again");
-    Finding finding{file.at("diagnostic").get<Diagnostic>(), file.at("witness").get<Witness>()};
+    require_whole_numbers(file);
+    finding = {file.at("diagnostic").get<Diagnostic>(), file.at("witness").get<Witness>()};
     require_of_witness(!finding.diagnostic.labels.empty(), "its finding has no location");
     if (finding.witness.launch) check_consistency(*finding.witness.launch);
-    return finding;
-  } catch (const std::exception& error) {
-    throw InputError({path.string()}, fmt::format("this is not a usable witness file: {}", error.what()));
-  }
+  });
+  return finding;
 }
 
 }  // namespace checker

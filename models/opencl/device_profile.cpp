@@ -6,6 +6,7 @@
 #include "models/opencl/device.h"
 #include "models/opencl/device_facts.h"
 #include "support/error.h"
+#include "support/json.h"
 
 namespace clverify::models::opencl {
 namespace {
@@ -77,11 +78,8 @@ Profile first_device(const Profile& document) {
 Device Device::read_profile(const std::filesystem::path& path) {
   const Place file{path.string()};
   Profile facts;
-  try {
-    facts = first_device(Profile::parse(read_file(path)));
-  } catch (const Profile::exception& error) {
-    throw InputError(file, fmt::format("this is not the output of `clinfo --json`: {}", error.what()));
-  }
+  read_json_file(path, "this is not the output of `clinfo --json`",
+                 [&](const Profile& document) { facts = first_device(document); });
   if (!facts.is_object()) throw InputError(file, "the profile lists no device");
   return of_facts(facts.dump(), file);
 }
