@@ -10,8 +10,6 @@
 namespace clverify::semantics {
 namespace {
 
-constexpr uint64_t kNearPages = uint64_t{1} << 16;
-
 // A byte's mark is 0 if it was never stored, or else its tag and these bits.
 constexpr uint8_t kByDevice = 0x10;
 constexpr uint8_t kInCell = 0x20;
@@ -20,6 +18,8 @@ uint8_t mark_of(Tag tag) { return static_cast<uint8_t>(tag.type) | (tag.side == 
 Tag tag_of(uint8_t mark) {
   return {static_cast<ir::Scalar>(mark & 0xF), (mark & kByDevice) != 0 ? Side::Device : Side::Host};
 }
+
+bool needs_cell(Value value) { return value.is_symbolic || value.taint != 0; }
 
 // For a byte in a cell, the plain byte says which part of how large a value it is.
 uint8_t part_of(unsigned index, unsigned size) { return static_cast<uint8_t>(index | size << 4); }
@@ -86,7 +86,7 @@ struct Contents::Page {
   std::vector<Value> cells;  // empty until one is needed
   mutable std::optional<uint64_t> hash;
 
-  void grow(uint64_t needed) {
+  [[gnu::noinline]] void grow(uint64_t needed) {
     length = std::min(kPageBytes, std::max(needed, length * 2));
     bytes.resize(length + kSpareBytes);
     marks.resize(length + kSpareBytes);
@@ -109,43 +109,16 @@ struct Contents::Page {
   }
 };
 
-const Contents::Page* Contents::find_page(uint64_t number) const {
-  if (number < near_pages_.size()) return near_pages_[number].get();
-  if (number < kNearPages) return nullptr;
-  const auto found = far_pages_.find(number);
-  return found == far_pages_.end() ? nullptr : found->second.get();
-}
-
-std::shared_ptr<Contents::Page>& Contents::page_slot(uint64_t number) {
-  if (number >= kNearPages) return far_pages_[number];
-  if (number >= near_pages_.size()) near_pages_.resize(number + 1);
-  return near_pages_[number];
-}
-
 Contents::Page& Contents::writable_page(uint64_t number, uint64_t bytes) {
-  std::shared_ptr<Page>& page = page_slot(number);
-  if (!page) {
-    page = std::make_shared<Page>();
-  } else if (page.use_count() > 1) {
-    page = std::make_shared<Page>(*page);
-  }
-  if (bytes > page->length) page->grow(bytes);
-  page->hash.reset();
-  return *page;
+  Page& page = pages_.edit(number);
+  if (bytes > page.length) page.grow(bytes);
+  page.hash.reset();
+  return page;
 }
 
 std::vector<uint64_t> Contents::pages_in(ByteRange range) const {
-  std::vector<uint64_t> numbers;
-  if (range.begin >= range.end) return numbers;
-  const uint64_t first = range.begin / kPageBytes;
-  const uint64_t last = (range.end - 1) / kPageBytes;
-  for (uint64_t number = first; number <= last && number < near_pages_.size(); ++number) {
-    if (near_pages_[number]) numbers.push_back(number);
-  }
-  for (auto page = far_pages_.lower_bound(first); page != far_pages_.end() && page->first <= last; ++page) {
-    if (page->second) numbers.push_back(page->first);
-  }
-  return numbers;
+  if (range.begin >= range.end) return {};
+  return pages_.numbers(range.begin / kPageBytes, (range.end - 1) / kPageBytes);
 }
 
 const Run& Contents::run_at(uint64_t offset, uint64_t* end) const {
@@ -164,8 +137,20 @@ void Contents::for_each_run(ByteRange range, const std::function<void(ByteRange,
 
 Loaded Contents::load(Context& context, uint64_t offset, unsigned size) const {
   const uint64_t at = offset % kPageBytes;
+  if (const Page* page = pages_.find(offset / kPageBytes); page != nullptr && at < page->length) {
+    const uint64_t bits = read_word(&page->bytes[at], size);
+    const uint64_t marks = read_word(&page->marks[at], size);
+    const auto mark = static_cast<uint8_t>(marks);
+    if (mark != 0 && (mark & kInCell) == 0 && marks == repeated(mark, size)) return {Value::of(bits), tag_of(mark)};
+  }
+  return load_uncommon(context, offset, size);
+}
+
+// Anything but plain bytes that were stored alike in one page.
+[[gnu::noinline]] Loaded Contents::load_uncommon(Context& context, uint64_t offset, unsigned size) const {
+  const uint64_t at = offset % kPageBytes;
   if (at + size > kPageBytes) return load_mixed(context, offset, size);
-  const Page* page = find_page(offset / kPageBytes);
+  const Page* page = pages_.find(offset / kPageBytes);
   const uint64_t marks = page != nullptr && at < page->length ? read_word(&page->marks[at], size) : 0;
   if (marks == 0) {
     uint64_t end = 0;
@@ -175,7 +160,6 @@ Loaded Contents::load(Context& context, uint64_t offset, unsigned size) const {
   }
   const auto mark = static_cast<uint8_t>(marks);
   if (marks != repeated(mark, size)) return load_mixed(context, offset, size);
-  if ((mark & kInCell) == 0) return {Value::of(read_word(&page->bytes[at], size)), tag_of(mark)};
 
   Value cell = page->cells[at];
   bool is_whole = true;
@@ -189,7 +173,7 @@ Loaded Contents::load(Context& context, uint64_t offset, unsigned size) const {
   return {resized(context, cell, width, 8), tag_of(mark)};
 }
 
-[[gnu::noinline]] Loaded Contents::load_mixed(Context& context, uint64_t offset, unsigned size) const {
+Loaded Contents::load_mixed(Context& context, uint64_t offset, unsigned size) const {
   const unsigned half = size / 2;
   const unsigned width = size * 8;
   const Loaded low = load(context, offset, half);
@@ -201,7 +185,7 @@ Loaded Contents::load(Context& context, uint64_t offset, unsigned size) const {
 }
 
 void Contents::prefetch(uint64_t offset) const {
-  const Page* page = find_page(offset / kPageBytes);
+  const Page* page = pages_.find(offset / kPageBytes);
   const uint64_t at = offset % kPageBytes;
   if (page == nullptr || at >= page->length) return;
   __builtin_prefetch(&page->bytes[at], 1);
@@ -210,27 +194,27 @@ void Contents::prefetch(uint64_t offset) const {
 
 void Contents::store(uint64_t offset, unsigned size, Value value, Tag tag) {
   const uint64_t at = offset % kPageBytes;
-  const bool needs_cell = value.is_symbolic || value.taint != 0;
-  if (!needs_cell && at + size <= kPageBytes) {
-    Page& page = writable_page(offset / kPageBytes, at + size);
-    write_word(&page.bytes[at], size, value.bits);
-    write_word(&page.marks[at], size, repeated(mark_of(tag), size));
-    return;
-  }
+  if (needs_cell(value) || at + size > kPageBytes) return store_bytewise(offset, size, value, tag);
+  Page& page = writable_page(offset / kPageBytes, at + size);
+  write_word(&page.bytes[at], size, value.bits);
+  write_word(&page.marks[at], size, repeated(mark_of(tag), size));
+}
+
+[[gnu::noinline]] void Contents::store_bytewise(uint64_t offset, unsigned size, Value value, Tag tag) {
   for (unsigned i = 0; i < size; ++i) {
     const uint64_t byte_at = (offset + i) % kPageBytes;
     writable_page((offset + i) / kPageBytes, byte_at + 1)
-        .put(byte_at, needs_cell ? part_of(i, size) : static_cast<uint8_t>(value.bits >> 8 * i),
-             mark_of(tag) | (needs_cell ? kInCell : 0), value);
+        .put(byte_at, needs_cell(value) ? part_of(i, size) : static_cast<uint8_t>(value.bits >> 8 * i),
+             mark_of(tag) | (needs_cell(value) ? kInCell : 0), value);
   }
 }
 
 void Contents::forget_stores(ByteRange range) {
   for (const uint64_t number : pages_in(range)) {
-    const Page& page = *find_page(number);
+    const Page& page = *pages_.find(number);
     const ByteRange part = page.clip(number, range);
     if (part.size() == page.length) {
-      page_slot(number).reset();
+      pages_.set(number, nullptr);
     } else if (part.size() != 0) {
       std::fill_n(&writable_page(number, 0).marks[part.begin], part.size(), 0);
     }
@@ -271,7 +255,7 @@ void Contents::copy_from(const Contents& source, ByteRange range, uint64_t desti
   std::vector<std::pair<uint64_t, std::shared_ptr<Page>>> pages;
   uint64_t stored_bytes = 0;
   for (const uint64_t number : source.pages_in(range)) {
-    const std::shared_ptr<Page>& page = number < kNearPages ? source.near_pages_[number] : source.far_pages_.at(number);
+    const std::shared_ptr<Page> page = source.pages_.share(number);
     const ByteRange part = page->clip(number, range);
     if (std::memchr(&page->marks[part.begin], 0, part.size()) == nullptr) stored_bytes += part.size();
     pages.emplace_back(number, page);
@@ -289,7 +273,7 @@ void Contents::copy_from(const Contents& source, ByteRange range, uint64_t desti
     const ByteRange part = page->clip(number, range);
     const uint64_t first = number * kPageBytes + distance;
     if (first % kPageBytes == 0 && part.size() == kPageBytes) {
-      page_slot(first / kPageBytes) = page;
+      pages_.set(first / kPageBytes, page);
       continue;
     }
     for (uint64_t from = part.begin; from < part.end;) {
@@ -339,7 +323,7 @@ void Contents::for_each_stretch(ByteRange range, const std::function<void(ByteRa
     stored = {next, next};
   };
   for (const uint64_t number : pages_in(range)) {
-    const Page& page = *find_page(number);
+    const Page& page = *pages_.find(number);
     const ByteRange part = page.clip(number, range);
     for (uint64_t at = part.begin; at < part.end; ++at) {
       if (page.marks[at] == 0) continue;
@@ -360,7 +344,7 @@ uint64_t Contents::hash() const {
   uint64_t sum = hash_of_run(base_);
   for (const auto& [begin, stretch] : runs_) sum += scramble(scramble(hash_of_run(stretch.run) + begin) + stretch.end);
   for (const uint64_t number : pages_in({0, UINT64_MAX})) {
-    const Page& page = *find_page(number);
+    const Page& page = *pages_.find(number);
     if (!page.hash) {
       uint64_t page_sum = 0;
       for (uint64_t at = 0; at < page.length; ++at) {

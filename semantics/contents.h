@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "semantics/value.h"
+#include "support/page_table.h"
 
 namespace clverify::semantics {
 
@@ -75,20 +76,20 @@ class Contents {
     Run run;
   };
 
-  const Page* find_page(uint64_t number) const;
   Page& writable_page(uint64_t number, uint64_t bytes);
   std::vector<uint64_t> pages_in(ByteRange range) const;
   const Run& run_at(uint64_t offset, uint64_t* end = nullptr) const;
   void for_each_run(ByteRange range, const std::function<void(ByteRange, const Run*)>& visit) const;
   void set_run(ByteRange range, Run run);
   void forget_stores(ByteRange range);
-  std::shared_ptr<Page>& page_slot(uint64_t number);
+
+  Loaded load_uncommon(Context& context, uint64_t offset, unsigned size) const;
   Loaded load_mixed(Context& context, uint64_t offset, unsigned size) const;
+  void store_bytewise(uint64_t offset, unsigned size, Value value, Tag tag);
 
   Run base_;                          // wherever `runs_` has nothing
   std::map<uint64_t, Stretch> runs_;  // by first byte
-  boost::container::small_vector<std::shared_ptr<Page>, 1> near_pages_;
-  std::map<uint64_t, std::shared_ptr<Page>> far_pages_;
+  PageTable<Page> pages_;
 };
 
 }  // namespace clverify::semantics

@@ -41,6 +41,7 @@ class Interpreter::Engine {
   std::optional<Stop> perform_call(Memory& memory, Process& process, const Step& step);
   std::optional<Stop> perform_access(Memory& memory, Process& process, const Step& step);
   std::optional<Stop> perform_atomic(Memory& memory, Process& process, const Step& step);
+  void load_or_store(Memory& memory, Process& process, const Step& step);  // at a concrete address
   void perform_return(Memory& memory, Process& process, const Step& step);
   void perform_pipe(Memory& memory, Process& process, const Step& step);
 

@@ -88,6 +88,12 @@ Stop Interpreter::Engine::run(Memory& memory, Process& process, int64_t& fuel) {
         sum.bits += b.bits;
         continue;
       }
+      if (step->operation.op == Op::Load || step->operation.op == Op::Store) {
+        if (a.is_symbolic || a.taint != 0 || step->instruction->flags.is_volatile) break;
+        frame.position = static_cast<uint32_t>(step - code.steps.data());
+        load_or_store(memory, process, *step);
+        continue;
+      }
       if (!ir::is_pure(step->operation.op)) break;
       const Value& b = registers[step->operands[1]];
       const Value& c = registers[step->operands[2]];
@@ -97,10 +103,7 @@ Stop Interpreter::Engine::run(Memory& memory, Process& process, int64_t& fuel) {
     frame.position = static_cast<uint32_t>(step - code.steps.data());
 
     if (step->operation.op != Op::Jump && step->operation.op != Op::Branch) {
-      const bool is_access = step->operation.op == Op::Load || step->operation.op == Op::Store;
-      const std::optional<Stop> stop =
-          is_access ? perform_access(memory, process, *step) : perform(memory, process, *step);
-      if (stop) return *stop;
+      if (const std::optional<Stop> stop = perform(memory, process, *step)) return *stop;
       continue;
     }
     const Value& condition = registers[step->operands[0]];
@@ -129,6 +132,8 @@ std::optional<Stop> Interpreter::Engine::perform(Memory& memory, Process& proces
   const Value a = frame.registers[step.operands[0]];
   Value result;
   switch (instruction.op) {
+    case Op::Load:
+    case Op::Store:
     case Op::Copy:
     case Op::Fill:
     case Op::Atomic:

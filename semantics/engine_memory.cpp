@@ -113,50 +113,50 @@ Value Interpreter::Engine::allocate(Memory& memory, Frame& frame, const Step& st
   return Value::pointer(frame.allocations.emplace_back(memory.add(std::move(object))));
 }
 
-[[gnu::flatten]] std::optional<Stop> Interpreter::Engine::perform_access(Memory& memory, Process& process,
-                                                                         const Step& step) {
+// Most of an interpreted program's time is spent here.
+[[gnu::flatten]] void Interpreter::Engine::load_or_store(Memory& memory, Process& process, const Step& step) {
+  Frame& frame = process.stack.back();
+  const Value& pointer = frame.registers[step.operands[0]];
+  if (step.operation.op == ir::Op::Load) {
+    frame.registers[step.result] = load(memory, process, pointer, step.instruction->type);
+  } else {
+    store(memory, process, pointer, (*frame.function)[step.operands[1]].type, frame.registers[step.operands[1]]);
+  }
+  ++frame.position;
+}
+
+std::optional<Stop> Interpreter::Engine::perform_access(Memory& memory, Process& process, const Step& step) {
   Frame& frame = process.stack.back();
   const ir::Instruction& instruction = *step.instruction;
-  const Value pointer = frame.registers[step.operands[0]];
-  const Value second = frame.registers[step.operands[1]];
-  if (instruction.op == ir::Op::Load || instruction.op == ir::Op::Store || instruction.op == ir::Op::Atomic) {
-    if (pointer.is_symbolic || pointer.taint != 0) {
-      if (auto stop = need_concrete(process, {0}, Use::Address)) return stop;
-    }
-  } else if (auto stop = need_concrete(process, {0, 1, 2}, Use::Address)) {
-    return stop;
-  }
+  const bool is_scalar = instruction.op == ir::Op::Load || instruction.op == ir::Op::Store;
+  const std::optional<Stop> stop = is_scalar || instruction.op == ir::Op::Atomic
+                                       ? need_concrete(process, {0}, Use::Address)
+                                       : need_concrete(process, {0, 1, 2}, Use::Address);
+  if (stop) return stop;
 
+  const Value pointer = frame.registers[step.operands[0]];
   const bool is_watched = instruction.flags.is_volatile && !instruction.flags.is_ghost && side_ == Side::Device &&
                           is_shared(memory[pointer.object].space);
-  switch (instruction.op) {
-    case ir::Op::Load:
-      if (is_watched) break;
-      finish_step(frame, load(memory, process, pointer, instruction.type));
-      return std::nullopt;
-    case ir::Op::Store:
-      if (is_watched) break;
-      [[fallthrough]];
-    case ir::Op::Copy:
-    case ir::Op::Fill: {
-      const uint64_t bytes = frame.registers[step.operands[2]].bits;
-      if (instruction.op == ir::Op::Copy) copy(memory, process, pointer, second, bytes);
-      if (instruction.op == ir::Op::Fill) fill(memory, process, pointer, second, bytes);
-      if (instruction.op == ir::Op::Store)
-        store(memory, process, pointer, (*frame.function)[step.operands[1]].type, second);
-      finish_step(frame);
-      return std::nullopt;
-    }
-    default:
-      break;
+  if (is_scalar && !is_watched) {
+    load_or_store(memory, process, step);
+    return std::nullopt;
   }
-  return Stop{Stop::Reason::Shared, &instruction};
+  const Value source = frame.registers[step.operands[1]];
+  const uint64_t bytes = frame.registers[step.operands[2]].bits;
+  if (instruction.op == ir::Op::Copy) {
+    copy(memory, process, pointer, source, bytes);
+  } else if (instruction.op == ir::Op::Fill) {
+    fill(memory, process, pointer, source, bytes);
+  } else {
+    return Stop{Stop::Reason::Shared, &instruction};
+  }
+  finish_step(frame);
+  return std::nullopt;
 }
 
 std::optional<Stop> Interpreter::Engine::perform_shared(Memory& memory, Process& process) {
   Frame& frame = process.stack.back();
   const Step& step = frame.code->steps[frame.position];
-  const Value pointer = frame.registers[step.operands[0]];
   switch (step.operation.op) {
     case ir::Op::Atomic:
       return perform_atomic(memory, process, step);
@@ -164,11 +164,9 @@ std::optional<Stop> Interpreter::Engine::perform_shared(Memory& memory, Process&
       perform_pipe(memory, process, step);
       break;
     case ir::Op::Load:
-      finish_step(frame, load(memory, process, pointer, step.instruction->type));
-      break;
     case ir::Op::Store:
-      store(memory, process, pointer, (*frame.function)[step.operands[1]].type, frame.registers[step.operands[1]]);
-      [[fallthrough]];
+      load_or_store(memory, process, step);
+      break;
     default:
       finish_step(frame);
   }

@@ -1,30 +1,46 @@
 #include "checker/checks/shadow.h"
 
+#include <algorithm>
+
 #include "support/hash.h"
 
 namespace clverify::checker {
 
+namespace {
+
+constexpr uint64_t kPageCells = 512;
+
+}  // namespace
+
+// Records lie in the order in which their cells were first touched. Scattered accesses then append to a few hot places,
+// where an array by cell would miss the cache each time.
+struct Shadow::Page {
+  std::vector<Record> first;
+  std::vector<std::vector<Record>> others;    // beside `first`, as far as any cell has two records
+  std::array<uint16_t, kPageCells> places{};  // for each cell, 1 more than its index in those; 0 if it has none
+};
+
 void Shadow::read(semantics::ObjectId object, uint64_t cell, Records& records) const {
   const auto pages = objects_.find(object);
-  if (pages == objects_.end()) return;
-  const auto shelf = pages->second->find(cell / kShelfCells);
-  if (shelf == pages->second->end()) return;
-  const PageEntry& entry = shelf->second[cell / kPageCells % kShelfPages];
-  if ((entry.occupied >> cell % kPageCells & 1) == 0) return;
-  const Page& page = **entry.page;
-  records.push_back(page.first[cell % kPageCells]);
-  if (page.others.empty()) return;
-  const std::vector<Record>& others = page.others[cell % kPageCells];
-  records.insert(records.end(), others.begin(), others.end());
+  const Page* page = pages == objects_.end() ? nullptr : pages->second->find(cell / kPageCells);
+  if (page == nullptr || page->places[cell % kPageCells] == 0) return;
+  const size_t index = page->places[cell % kPageCells] - 1;
+  if (page->first[index].bytes != 0) records.push_back(page->first[index]);
+  if (index < page->others.size())
+    records.insert(records.end(), page->others[index].begin(), page->others[index].end());
 }
 
 void Shadow::write(semantics::ObjectId object, uint64_t cell, const Records& before, const Records& after) {
-  PageEntry& entry = objects_[object].edit()[cell / kShelfCells][cell / kPageCells % kShelfPages];
-  Page& page = (entry.page ? *entry.page : entry.page.emplace()).edit();
-  __builtin_prefetch(&page.first[cell % kPageCells], 1);
-  const uint64_t bit = uint64_t{1} << cell % kPageCells;
-  entry.occupied &= ~bit;
-  if (before.size() > 1) page.others[cell % kPageCells].clear();
+  Page& page = objects_[object].edit().edit(cell / kPageCells);
+  uint16_t& place = page.places[cell % kPageCells];
+  if (place == 0) {
+    page.first.emplace_back();
+    __builtin_prefetch(page.first.data() + std::min(page.first.size() + 3, page.first.capacity()), 1);
+    place = static_cast<uint16_t>(page.first.size());
+  }
+  Record& first = page.first[place - 1];
+  first.bytes = 0;
+  if (before.size() > 1) page.others[place - 1].clear();
   for (size_t i = 0; i < after.size(); ++i) {
     const Record& record = after[i];
     if (is_summarised_ && (i >= before.size() || record != before[i])) {
@@ -32,12 +48,11 @@ void Shadow::write(semantics::ObjectId object, uint64_t cell, const Records& bef
       if (record.bytes != 0) summarise(object, cell, record, true);
     }
     if (record.bytes == 0) continue;
-    if ((entry.occupied & bit) == 0) {
-      entry.occupied |= bit;
-      page.first[cell % kPageCells] = record;
+    if (first.bytes == 0) {
+      first = record;
     } else {
-      page.others.resize(kPageCells);
-      page.others[cell % kPageCells].push_back(record);
+      page.others.resize(std::max<size_t>(page.others.size(), place));
+      page.others[place - 1].push_back(record);
     }
   }
 }
@@ -62,9 +77,10 @@ void Shadow::forget_object(semantics::ObjectId object) {
   const auto pages = objects_.find(object);
   if (pages == objects_.end()) return;
   if (is_summarised_) {
-    for (const auto& [number, shelf] : *pages->second) {
-      for (uint64_t cell = number * kShelfCells; cell < (number + 1) * kShelfCells; ++cell) {
-        if (shelf[cell / kPageCells % kShelfPages].occupied == 0) continue;
+    for (const uint64_t number : pages->second->numbers()) {
+      const Page& page = *pages->second->find(number);
+      for (uint64_t cell = number * kPageCells; cell < (number + 1) * kPageCells; ++cell) {
+        if (page.places[cell % kPageCells] == 0) continue;
         Records dropped;
         read(object, cell, dropped);
         for (const Record& record : dropped) summarise(object, cell, record, false);
@@ -81,7 +97,7 @@ bool Shadow::has_records_of(Agent agent) const {
 
 size_t Shadow::size() const {
   size_t entries = epochs_->size() / 4;
-  for (const auto& [object, pages] : objects_) entries += pages->size() * kShelfPages / 4;
+  for (const auto& [object, pages] : objects_) entries += pages->size() * 4;
   return entries;
 }
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
-#include <unordered_map>
 
 #include "checker/checks/happens_before.h"
+#include "support/page_table.h"
 
 namespace clverify::checker {
 
@@ -58,20 +58,8 @@ class Shadow {
   uint64_t fingerprint(const HappensBefore& order) const;
 
  private:
-  static constexpr uint64_t kPageCells = 64;
-  static constexpr uint64_t kShelfPages = 16;
-  static constexpr uint64_t kShelfCells = kShelfPages * kPageCells;
-
-  struct Page {
-    std::vector<std::vector<Record>> others;  // for each cell, once any has two records
-    std::array<Record, kPageCells> first;
-  };
-  // A first access to a cell then reads nothing of the page, which is seldom in the cache.
-  struct PageEntry {
-    std::optional<CopyOnWrite<Page>> page;
-    uint64_t occupied = 0;  // a bit for each cell
-  };
-  using Pages = std::unordered_map<uint64_t, std::array<PageEntry, kShelfPages>>;  // few enough to stay in the cache
+  struct Page;
+  using Pages = PageTable<Page>;
   using Epoch = std::tuple<Agent, uint32_t, Channel>;
 
   void read(semantics::ObjectId object, uint64_t cell, Records& records) const;

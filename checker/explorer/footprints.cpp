@@ -9,21 +9,17 @@ void FootprintRecorder::ByteSet::add(uint64_t offset, uint64_t size) {
   while (size > 0) {
     const uint64_t word = offset / 64;
     const uint64_t count = std::min(size, 64 - offset % 64);
-    pages_[word / kWordsInPage][word % kWordsInPage] |= ir::mask_of(static_cast<unsigned>(count)) << offset % 64;
+    pages_.edit(word / kWordsInPage)[word % kWordsInPage] |= ir::mask_of(static_cast<unsigned>(count)) << offset % 64;
     offset += count;
     size -= count;
   }
 }
 
 std::vector<semantics::ByteRange> FootprintRecorder::ByteSet::ranges() const {
-  std::vector<uint64_t> numbers;
-  numbers.reserve(pages_.size());
-  for (const auto& [number, page] : pages_) numbers.push_back(number);
-  std::sort(numbers.begin(), numbers.end());
   std::vector<semantics::ByteRange> ranges;
-  for (const uint64_t number : numbers) {
+  for (const uint64_t number : pages_.numbers()) {
     uint64_t base = number * kWordsInPage * 64;
-    for (uint64_t bits : pages_.at(number)) {
+    for (uint64_t bits : *pages_.find(number)) {
       while (bits != 0) {
         const unsigned first = std::countr_zero(bits);
         const unsigned end = first + std::countr_one(bits >> first);

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <boost/container/flat_map.hpp>
-#include <unordered_map>
 #include <vector>
 
 #include "semantics/interpreter.h"
+#include "support/page_table.h"
 
 namespace clverify::checker {
 
@@ -24,7 +24,7 @@ class FootprintRecorder {
 
    private:
     static constexpr uint64_t kWordsInPage = 512;
-    std::unordered_map<uint64_t, std::array<uint64_t, kWordsInPage>> pages_;  // a bit for each byte
+    PageTable<std::array<uint64_t, kWordsInPage>> pages_;  // a bit for each byte
   };
 
   struct Touched {

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "semantics/memory.h"
@@ -116,6 +117,24 @@ TEST(Contents, HashIgnoresTheOrderOfStores) {
   EXPECT_NE(first.hash(), second.hash());
   second.store(0, 4, Value::of(1), {});
   EXPECT_EQ(first.hash(), second.hash());
+}
+
+// A page far beyond the others is kept apart, until enough pages come before it.
+TEST(Contents, KeepsPagesThatArriveInAnyOrder) {
+  Context context;
+  Contents contents;
+  std::vector<uint64_t> offsets{uint64_t{1} << 50};
+  for (uint64_t page = 0; page < 600; ++page) offsets.push_back(page * 3 * Contents::kPageBytes);
+  std::shuffle(offsets.begin(), offsets.end(), std::mt19937_64(1));
+  for (const uint64_t offset : offsets) contents.store(offset, 8, Value::of(offset + 1), {});
+  for (const uint64_t offset : offsets) EXPECT_EQ(contents.load(context, offset, 8).value, Value::of(offset + 1));
+
+  std::vector<uint64_t> stored;
+  contents.for_each_stretch({0, UINT64_MAX}, [&](ByteRange stretch, const semantics::Run* run) {
+    if (run == nullptr) stored.push_back(stretch.begin);
+  });
+  std::sort(offsets.begin(), offsets.end());
+  EXPECT_EQ(stored, offsets);
 }
 
 TEST(Memory, PointersSurviveBeingStored) {
