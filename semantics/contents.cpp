@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "support/hash.h"
-
 namespace clverify::semantics {
 namespace {
 
@@ -84,7 +82,7 @@ struct Contents::Page {
   std::vector<uint8_t> bytes;
   std::vector<uint8_t> marks;
   std::vector<Value> cells;  // empty until one is needed
-  mutable std::optional<uint64_t> hash;
+  mutable std::optional<Digest> hash;
 
   [[gnu::noinline]] void grow(uint64_t needed) {
     length = std::min(kPageBytes, std::max(needed, length * 2));
@@ -336,29 +334,36 @@ void Contents::for_each_stretch(ByteRange range, const std::function<void(ByteRa
   advance_to(range.end);
 }
 
-uint64_t Contents::hash() const {
-  const auto hash_of_run = [](const Run& run) {
-    return scramble(scramble(uint64_t{run.source} << 8 | static_cast<uint8_t>(run.holds)) + run.shift) +
-           (run.pattern ? std::hash<std::string>()(*run.pattern) : 0);
+Digest Contents::hash() const {
+  const auto digest_of_run = [](const Run& run) {
+    Digest digest = digest_of(run.holds, run.source, run.shift);
+    if (!run.pattern) return digest;
+    for (size_t at = 0; at < run.pattern->size(); at += sizeof(Digest)) {
+      Digest chunk = 0;
+      std::memcpy(&chunk, run.pattern->data() + at, std::min(sizeof chunk, run.pattern->size() - at));
+      digest = digest_of(digest, chunk);
+    }
+    return digest_of(digest, run.pattern->size());
   };
-  uint64_t sum = hash_of_run(base_);
-  for (const auto& [begin, stretch] : runs_) sum += scramble(scramble(hash_of_run(stretch.run) + begin) + stretch.end);
+  Digest sum = digest_of_run(base_);
+  for (const auto& [begin, stretch] : runs_) sum += digest_of(digest_of_run(stretch.run), begin, stretch.end);
   for (const uint64_t number : pages_in({0, UINT64_MAX})) {
     const Page& page = *pages_.find(number);
     if (!page.hash) {
-      uint64_t page_sum = 0;
+      Digest page_sum = 0;
       for (uint64_t at = 0; at < page.length; ++at) {
         if (page.marks[at] == 0) continue;
-        uint64_t byte = scramble((at + 1) << 8 | page.bytes[at]);
+        // The byte, its place and its cell fit in one part.
+        Digest byte = at << 8 | page.bytes[at];
         if ((page.marks[at] & kInCell) != 0) {
           const Value cell = page.cells[at];
-          byte = scramble(scramble(byte + cell.bits) + (uint64_t{cell.taint} << 1 | (cell.is_symbolic ? 1 : 0)));
+          byte |= Digest{cell.bits} << 64 | uint64_t{cell.taint} << 33 | (cell.is_symbolic ? 3ULL : 1ULL) << 31;
         }
-        page_sum += byte;
+        page_sum += digest_of(byte);
       }
       page.hash = page_sum;
     }
-    if (*page.hash != 0) sum += scramble(*page.hash + scramble(number));
+    if (*page.hash != 0) sum += digest_of(*page.hash, number);
   }
   return sum;
 }

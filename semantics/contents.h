@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "semantics/value.h"
+#include "support/digest.h"
 #include "support/page_table.h"
 
 namespace clverify::semantics {
@@ -67,7 +68,7 @@ class Contents {
   void for_each_stretch(ByteRange range, const std::function<void(ByteRange stretch, const Run* run)>& visit) const;
 
   // Equal contents that were filled alike hash alike, whatever the order of their stores.
-  uint64_t hash() const;
+  Digest hash() const;
 
  private:
   struct Page;

@@ -28,9 +28,9 @@ struct Member {
   Process process;
   State state = State::Absent;
   uint32_t atomic_depth = 0;                                // of the `$atomic` blocks that it is in
-  uint64_t iteration = 0;                                   // of the loops around the barrier at which it waits
+  Digest iteration = 0;                                     // of the loops around the barrier at which it waits
   boost::container::small_vector<uint32_t, 2> loop_passes;  // since its last barriers
-  mutable std::optional<uint64_t> fingerprint;              // a cache that each edit clears
+  mutable std::optional<Digest> fingerprint;                // a cache that each edit clears
 
   bool can_run() const { return state == State::Running || state == State::Stepping; }
 };
@@ -60,7 +60,7 @@ struct Group {
   std::vector<uint64_t> pending_copies;  // the event of each asynchronous copy; 0 once it was waited for
   uint64_t last_event = 0;
   uint32_t idle_passes = 0;  // through loops that wait, since one of its members last took a step
-  mutable std::optional<uint64_t> fingerprint;
+  mutable std::optional<Digest> fingerprint;
 
   bool is_live() const { return !members.empty(); }
   Team everyone() const { return {0, static_cast<uint32_t>(members.size())}; }

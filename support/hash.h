@@ -1,4 +1,4 @@
-// Well-mixed 64-bit hashes of a few numbers. Sums of them serve as hashes of sets.
+// Well-mixed 64-bit hashes of a few numbers, as noise. They are too short to tell states apart: see digest.h.
 #pragma once
 
 #include <cstdint>

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "support/hash.h"
-
 namespace clverify::checker {
 namespace {
 
@@ -218,27 +216,27 @@ size_t HappensBefore::clock_size(Agent agent) const {
   return own.known.entries().size() + own.seen[kDeviceScope].entries().size();
 }
 
-uint64_t HappensBefore::identity_of_clocks(Agent agent) const {
+Digest HappensBefore::identity_of_clocks(Agent agent) const {
   const auto identity = [](const Clock& clock) { return reinterpret_cast<uintptr_t>(clock.entries().data()); };
   const View& own = view(agent);
-  uint64_t hash = identity(own.known);
-  for (size_t s = 0; s <= kDeviceScope; ++s) hash = hash_of(hash, identity(own.fenced[s]), identity(own.seen[s]));
+  Digest hash = identity(own.known);
+  for (size_t s = 0; s <= kDeviceScope; ++s) hash = digest_of(hash, identity(own.fenced[s]), identity(own.seen[s]));
   return hash;
 }
 
-uint64_t HappensBefore::fingerprint(const std::function<uint64_t(const Clock&)>& digest) const {
-  boost::container::flat_map<const Clock::Entry*, uint64_t> digests;
-  uint64_t sum = 0;
-  const auto add = [&](const Clock& clock, uint64_t holder) {
+Digest HappensBefore::fingerprint(const std::function<Digest(const Clock&)>& digest) const {
+  boost::container::flat_map<const Clock::Entry*, Digest> digests;
+  Digest sum = 0;
+  const auto add = [&](const Clock& clock, Digest holder) {
     if (clock.entries().empty()) return;
     const auto [known, is_new] = digests.try_emplace(clock.entries().data());
     if (is_new) known->second = digest(clock);
-    if (known->second != 0) sum += hash_of(holder, known->second);
+    if (known->second != 0) sum += digest_of(holder, known->second);
   };
   for (const auto& [group, views] : groups_) {
     for (uint32_t member = 0; member < views->members.size(); ++member) {
       const View& own = views->members[member];
-      const uint64_t holder = agent_of(group, member) * 8;
+      const Digest holder = Digest{agent_of(group, member)} * 8;
       add(own.known, holder);
       for (size_t s = 0; s <= kDeviceScope; ++s) {
         add(own.fenced[s], holder + 1 + s);
@@ -247,10 +245,10 @@ uint64_t HappensBefore::fingerprint(const std::function<uint64_t(const Clock&)>&
     }
   }
   for (const auto& [word, released] : released_) {
-    const uint64_t holder = hash_of(word.first, word.second, released->sole_releaser.value_or(kWholeDevice));
+    const Digest holder = digest_of(word.first, word.second, released->sole_releaser.value_or(kWholeDevice));
     for (const auto& [scope, clock] : released->clocks) {
       const bool can_be_acquired = scope == kWholeDevice || groups_.contains(group_of(scope));
-      if (can_be_acquired) add(clock, hash_of(holder, scope));
+      if (can_be_acquired) add(clock, digest_of(holder, scope));
     }
   }
   return sum;

@@ -93,9 +93,9 @@ class HappensBefore {
   void order(std::span<const Agent> before, std::span<const Agent> after, Channels channels = kAllChannels);
 
   // Equal if the two agree on `digest` of every clock.
-  uint64_t fingerprint(const std::function<uint64_t(const Clock&)>& digest) const;
-  uint64_t identity_of_clocks(Agent agent) const;  // equal for processes that share all their clocks
-  size_t clock_size(Agent agent) const;            // which is what its next acquire or release costs
+  Digest fingerprint(const std::function<Digest(const Clock&)>& digest) const;
+  Digest identity_of_clocks(Agent agent) const;  // equal for processes that share all their clocks
+  size_t clock_size(Agent agent) const;          // which is what its next acquire or release costs
 
  private:
   using ByScope = std::array<Clock, 3>;  // sub-group, work-group, device

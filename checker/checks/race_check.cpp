@@ -173,6 +173,9 @@ void RaceCheck::report(const semantics::Access& access, uint64_t cell, const Rec
       if (!race.is_benign && race.values_differ == smt::Term::None) return;
       race.is_benign = false;
       race.values_differ = smt::Term::None;
+    } else if (race.values_differ != smt::Term::None && !may_hold(race.values_differ)) {
+      race.is_benign = true;
+      race.values_differ = smt::Term::None;
     }
   }
   if (!reported_.emplace(first, second, race.is_benign).second) return;

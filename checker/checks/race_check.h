@@ -37,6 +37,9 @@ class RaceCheck final : public semantics::Observer {
 
   void on_access(const semantics::Access& access) override;
 
+  // On the present path. Two writes are benign there if their values cannot differ.
+  std::function<bool(smt::Term)> may_hold = [](smt::Term) { return true; };
+
   RaceState* state = nullptr;
   Agent agent = 0;        // who is running
   bool remembers = true;  // its accesses; if not, they are only compared with earlier ones

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "support/hash.h"
-
 namespace clverify::checker {
 
 namespace {
@@ -61,11 +59,11 @@ void Shadow::summarise(semantics::ObjectId object, uint64_t cell, const Record& 
   const AccessMode mode = record.mode;
   const unsigned how = record.bytes << 6 | (mode.is_overwritten ? 32 : 0) | static_cast<unsigned>(mode.scope) << 3 |
                        (mode.writes ? 4 : 0) | (mode.is_atomic ? 2 : 0) | (mode.is_volatile ? 1 : 0);
-  const uint64_t hash = hash_of(uint64_t{object} << 16 | how, cell, record.agent);
+  const Digest hash = digest_of(uint64_t{object} << 16 | how, cell, record.agent);
   auto& epochs = epochs_.edit();
   const auto add = [&](Channel channel) {
     const auto epoch = epochs.try_emplace({record.agent, record.time, channel}).first;
-    const uint64_t term = hash_of(hash, channel);
+    const Digest term = digest_of(hash, channel);
     epoch->second += is_added ? term : -term;
     if (epoch->second == 0) epochs.erase(epoch);
   };
@@ -101,9 +99,9 @@ size_t Shadow::size() const {
   return entries;
 }
 
-uint64_t Shadow::fingerprint(const HappensBefore& order) const {
+Digest Shadow::fingerprint(const HappensBefore& order) const {
   const auto known_records = [&](const Clock& clock) {
-    uint64_t sum = 0;
+    Digest sum = 0;
     for (const Clock::Entry& entry : clock.entries()) {
       const auto [first, end] = order.covered_by(entry.agent);
       for (auto epoch = epochs_->lower_bound({first, 0, Channel::Local}); epoch != epochs_->end(); ++epoch) {
@@ -114,9 +112,9 @@ uint64_t Shadow::fingerprint(const HappensBefore& order) const {
     }
     return sum;
   };
-  uint64_t all_records = 0;
+  Digest all_records = 0;
   for (const auto& [epoch, sum] : *epochs_) all_records += sum;
-  return hash_of(all_records, order.fingerprint(known_records));
+  return digest_of(all_records, order.fingerprint(known_records));
 }
 
 }  // namespace clverify::checker

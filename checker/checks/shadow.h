@@ -55,7 +55,7 @@ class Shadow {
   size_t size() const;  // of its tables, in entries
 
   // The same for two states whose clocks know the same records, whatever the times are.
-  uint64_t fingerprint(const HappensBefore& order) const;
+  Digest fingerprint(const HappensBefore& order) const;
 
  private:
   struct Page;
@@ -68,7 +68,7 @@ class Shadow {
 
   bool is_summarised_;
   boost::container::flat_map<semantics::ObjectId, CopyOnWrite<Pages>> objects_;
-  CopyOnWrite<boost::container::flat_map<Epoch, uint64_t>> epochs_;  // the sum of the hashes of their records
+  CopyOnWrite<boost::container::flat_map<Epoch, Digest>> epochs_;  // the sum of the hashes of their records
 };
 
 }  // namespace clverify::checker

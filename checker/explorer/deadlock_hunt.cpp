@@ -71,7 +71,7 @@ class Hunter {
 
   bool admit(uint64_t count) {
     const auto slot = static_cast<uint32_t>(world_.processes.groups.size());
-    const uint64_t memory_before = machine_.memory_fingerprint(world_);
+    const Digest memory_before = machine_.memory_fingerprint(world_);
     count = std::min(count, unstarted());
     const bool are_many = count * machine_.spawner.group_size() > kMaxItemsKeptWhole;
     for (; count > 0; --count) {

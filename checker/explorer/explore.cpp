@@ -146,9 +146,11 @@ class LaunchExplorer {
       run.search_schedules(whole_launch(run.machine));
       result.needs_lazy_contents |= run.machine.needs_lazy_contents;
       std::vector<Finding> seen = run.take_findings();
+      // A race that is benign on these inputs does not answer a suspicion that it is not on others.
       std::erase_if(seen, [&](const Finding& other) {
         return !other.diagnostic.is_error() &&
-               other.diagnostic.labels.front().place != finding.diagnostic.labels.front().place;
+               (finding.diagnostic.is_error() ||
+                other.diagnostic.labels.front().place != finding.diagnostic.labels.front().place);
       });
       std::move(seen.begin(), seen.end(), std::back_inserter(result.findings));
       spent += fuel - run.machine.fuel;

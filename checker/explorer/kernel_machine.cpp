@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "support/hash.h"
-
 namespace clverify::checker {
 namespace {
 
@@ -256,34 +254,34 @@ bool KernelMachine::may_repeat_step(const semantics::Member& member) const {
   return plan.role_of(semantics::next_instruction(member.process)).may_repeat;
 }
 
-uint64_t KernelMachine::memory_fingerprint(const World& world) const {
-  uint64_t hash = 0;
+Digest KernelMachine::memory_fingerprint(const World& world) const {
+  Digest hash = 0;
   for (const semantics::ObjectId object : plan.state_objects)
-    hash = hash_of(hash, world.processes.memory[object].contents.hash());
+    hash = digest_of(hash, world.processes.memory[object].contents.hash());
   return hash;
 }
 
-uint64_t KernelMachine::local_memory_fingerprint(const World& world, uint32_t slot) const {
+Digest KernelMachine::local_memory_fingerprint(const World& world, uint32_t slot) const {
   const std::vector<semantics::ObjectId>& objects = world.processes.groups[slot]->local_objects;
-  uint64_t hash = 0;
+  Digest hash = 0;
   for (size_t i = 0; i < objects.size(); ++i) {
     if ((plan.dependence.region_of(spawner.local_patterns()[i]) & plan.relevant.reads) == 0) continue;
-    hash = hash_of(hash, world.processes.memory[objects[i]].contents.hash());
+    hash = digest_of(hash, world.processes.memory[objects[i]].contents.hash());
   }
   return hash;
 }
 
-uint64_t KernelMachine::own_memory_fingerprint(const World& world, semantics::ProcessId id) const {
+Digest KernelMachine::own_memory_fingerprint(const World& world, semantics::ProcessId id) const {
   const semantics::Process& process = world.processes[id].process;
   if (process.is_finished() || (plan.relevant.reads & kPrivateRegion) == 0) return 0;
-  uint64_t hash = 0;
+  Digest hash = 0;
   for (const semantics::ObjectId object : process.stack.back().allocations)
-    hash = hash_of(hash, world.processes.memory[object].contents.hash());
+    hash = digest_of(hash, world.processes.memory[object].contents.hash());
   return hash;
 }
 
 // A process's own objects, and its group's, count by their position, so that processes in the same state hash alike.
-uint64_t KernelMachine::fingerprint_of(const World& world, semantics::ProcessId owner, semantics::Value value) const {
+Digest KernelMachine::fingerprint_of(const World& world, semantics::ProcessId owner, semantics::Value value) const {
   const ir::Space space = world.processes.memory[value.object].space;
   if (space == ir::Space::Local || space == ir::Space::Private) {
     const std::vector<semantics::ObjectId>& own = space == ir::Space::Local
@@ -291,7 +289,7 @@ uint64_t KernelMachine::fingerprint_of(const World& world, semantics::ProcessId 
                                                       : world.processes[owner].process.stack.back().allocations;
     const auto position = std::find(own.begin(), own.end(), value.object) - own.begin();
     value.object = semantics::kNoObject;
-    return hash_of(space, position, Machine::fingerprint_of(world, owner, value));
+    return digest_of(space, position, Machine::fingerprint_of(world, owner, value));
   }
   return Machine::fingerprint_of(world, owner, value);
 }

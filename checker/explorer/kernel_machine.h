@@ -25,7 +25,7 @@ class KernelMachine final : public Machine {
 
   bool can_hold_more(const World& world) const;  // groups, within a few hundred megabytes
 
-  uint64_t memory_fingerprint(const World& world) const override;
+  Digest memory_fingerprint(const World& world) const override;
   uint32_t unit_of(uint32_t member) const override;
   uint32_t peer_of(uint32_t member) const override;
   bool is_local_step(const semantics::Member& member) const override;
@@ -46,9 +46,9 @@ class KernelMachine final : public Machine {
   void handle(const semantics::Stop& stop) override;
   bool coordinate(uint32_t slot) override;
   const std::vector<bool>* relevant_values() const override { return &plan.relevant.contains; }
-  uint64_t fingerprint_of(const World& world, semantics::ProcessId owner, semantics::Value value) const override;
-  uint64_t own_memory_fingerprint(const World& world, semantics::ProcessId id) const override;
-  uint64_t local_memory_fingerprint(const World& world, uint32_t slot) const override;
+  Digest fingerprint_of(const World& world, semantics::ProcessId owner, semantics::Value value) const override;
+  Digest own_memory_fingerprint(const World& world, semantics::ProcessId id) const override;
+  Digest local_memory_fingerprint(const World& world, uint32_t slot) const override;
   Actor actor_of(const Record& earlier) const override;
 
   void enter_block(ir::BlockId block);

@@ -4,7 +4,6 @@
 #include "checker/explorer/kernel_machine.h"
 #include "checker/explorer/race_report.h"
 #include "semantics/collectives.h"
-#include "support/hash.h"
 
 namespace clverify::checker {
 namespace {
@@ -27,7 +26,7 @@ void KernelMachine::arrive(const ir::Instruction& meeting) {
   for (size_t i = 0; i < plan.counted_loops.size(); ++i) {
     const uint32_t passes = std::exchange(arriving.loop_passes[pass_counter(i, meeting.sync.participants)], 0);
     if (plan.dependence.flow.contains(plan.counted_loops[i], meeting.block))
-      arriving.iteration = hash_of(arriving.iteration, passes);
+      arriving.iteration = digest_of(arriving.iteration, passes);
     arriving.loop_passes[pass_counter(i, ir::Scope::SubGroup)] = 0;
   }
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "checker/explorer/race_report.h"
-#include "support/hash.h"
 
 namespace clverify::checker {
 namespace {
@@ -32,6 +31,11 @@ Machine::Machine(semantics::Context& context, const ir::Module& module, std::vec
                   [this](const Race& race, const semantics::Access& access) { on_race(race, access); }) {
   interpreter_.observers = {this, &fault_checks_};
   interpreter_.stops_at_every_block = rules.is_lock_step;
+  if (!rules.is_concrete) {
+    race_check_.may_hold = [this](smt::Term condition) {
+      return oracle.values_of(world_->path, condition, fuel).possible.back() != 0;
+    };
+  }
 }
 
 Machine::Status Machine::advance(World& world, std::vector<World>& forks) {
@@ -76,8 +80,8 @@ bool Machine::run_group(uint32_t slot) {
 void Machine::merge_with_other_guesses() {
   World& world = *world_;
   world.has_guessed = false;
-  const uint64_t clocks = rules.compares_clocks ? world.races.shadow.fingerprint(world.races.order) : 0;
-  if (after_guesses_.insert(hash_of(world.step, fingerprint(world), clocks, world.accesses > 1, world.made_headway))
+  const Digest clocks = rules.compares_clocks ? world.races.shadow.fingerprint(world.races.order) : 0;
+  if (after_guesses_.insert(digest_of(world.step, fingerprint(world), clocks, world.accesses > 1, world.made_headway))
           .second)
     return;
   has_merged = true;
@@ -288,43 +292,46 @@ void Machine::abandon(Place place, std::string text) {
   interruption_ = Status::Abandoned;
 }
 
-uint64_t Machine::fingerprint_of(const World& /*world*/, semantics::ProcessId /*owner*/, semantics::Value value) const {
-  return hash_of(value.bits, value.object, value.taint * 2 + (value.is_symbolic ? 1 : 0));
+Digest Machine::fingerprint_of(const World& /*world*/, semantics::ProcessId /*owner*/, semantics::Value value) const {
+  return digest_of(value.bits, value.object, value.taint * 2 + (value.is_symbolic ? 1 : 0));
 }
 
-uint64_t Machine::fingerprint(const World& world, semantics::ProcessId id) {
+Digest Machine::fingerprint(const World& world, semantics::ProcessId id) {
   const semantics::Member& member = world.processes[id];
   if (member.fingerprint) return *member.fingerprint;
-  uint64_t hash = hash_of(member.state, member.atomic_depth, member.iteration, own_memory_fingerprint(world, id));
-  for (const uint32_t passes : member.loop_passes) hash = hash_of(hash, passes);
+  Digest hash = digest_of(member.state, member.atomic_depth, member.iteration, own_memory_fingerprint(world, id));
+  for (const uint32_t passes : member.loop_passes) hash = digest_of(hash, passes);
   for (const semantics::Frame& frame : member.process.stack) {
     Liveness& liveness = liveness_.try_emplace(frame.function, *frame.function, relevant_values()).first->second;
     const ir::Instruction& next = semantics::next_instruction(frame);
     const Liveness::Live& live = liveness.before(next);
     const uint64_t group = world.processes.groups[id.slot]->index;
-    hash = hash_of(hash, reinterpret_cast<uintptr_t>(&next), live.local_id ? id.member : 0, live.group_id ? group : 0);
-    for (const ir::ValueId value : live.values) hash = hash_of(hash, fingerprint_of(world, id, frame.registers[value]));
+    hash =
+        digest_of(hash, reinterpret_cast<uintptr_t>(&next), live.local_id ? id.member : 0, live.group_id ? group : 0);
+    for (const ir::ValueId value : live.values)
+      hash = digest_of(hash, fingerprint_of(world, id, frame.registers[value]));
+    for (const semantics::Value value : frame.variadic) hash = digest_of(hash, fingerprint_of(world, id, value));
   }
   return *(member.fingerprint = hash);
 }
 
-uint64_t Machine::fingerprint(const World& world, uint32_t slot) {
+Digest Machine::fingerprint(const World& world, uint32_t slot) {
   const semantics::Group& group = *world.processes.groups[slot];
   if (group.fingerprint) return *group.fingerprint;
-  uint64_t hash = hash_of(local_memory_fingerprint(world, slot), group.size[0], group.size[1]);
+  Digest hash = digest_of(local_memory_fingerprint(world, slot), group.size[0], group.size[1]);
   for (uint32_t member = 0; member < group.members.size(); ++member) {
-    hash = scramble(hash + fingerprint(world, {slot, member}));
+    hash = digest_of(hash, fingerprint(world, {slot, member}));
   }
-  for (const ir::BlockId block : group.last_blocks) hash = hash_of(hash, block);
-  for (const uint64_t event : group.pending_copies) hash = hash_of(hash, event);
+  for (const ir::BlockId block : group.last_blocks) hash = digest_of(hash, block);
+  for (const uint64_t event : group.pending_copies) hash = digest_of(hash, event);
   return *(group.fingerprint = hash);
 }
 
-uint64_t Machine::fingerprint(const World& world) {
-  uint64_t hash = hash_of(memory_fingerprint(world), world.path.fingerprint(), world.started_groups);
+Digest Machine::fingerprint(const World& world) {
+  Digest hash = digest_of(memory_fingerprint(world), world.path.fingerprint(), world.started_groups);
   for (uint32_t slot = 0; slot < world.processes.groups.size(); ++slot) {
     const semantics::Group& group = *world.processes.groups[slot];
-    if (group.is_live()) hash += hash_of(group.index, fingerprint(world, slot));
+    if (group.is_live()) hash += digest_of(group.index, fingerprint(world, slot));
   }
   fuel -= static_cast<int64_t>(world.processes.groups.size());
   return hash;

@@ -92,10 +92,10 @@ class Machine : public semantics::Observer {
   void begin_step(World& world, semantics::ProcessId id);
 
   // Equal for settled worlds with the same future, clocks aside.
-  uint64_t fingerprint(const World& world);
-  uint64_t fingerprint(const World& world, uint32_t slot);
-  uint64_t fingerprint(const World& world, semantics::ProcessId id);
-  virtual uint64_t memory_fingerprint(const World& world) const = 0;
+  Digest fingerprint(const World& world);
+  Digest fingerprint(const World& world, uint32_t slot);
+  Digest fingerprint(const World& world, semantics::ProcessId id);
+  virtual Digest memory_fingerprint(const World& world) const = 0;
 
   // The first of the members that are scheduled as one; and of those that may change places, or none if none may.
   virtual uint32_t unit_of(uint32_t member) const { return member; }
@@ -134,9 +134,9 @@ class Machine : public semantics::Observer {
   virtual bool coordinate(uint32_t slot) = 0;
 
   virtual const std::vector<bool>* relevant_values() const { return nullptr; }
-  virtual uint64_t fingerprint_of(const World& world, semantics::ProcessId owner, semantics::Value value) const;
-  virtual uint64_t own_memory_fingerprint(const World& /*world*/, semantics::ProcessId /*id*/) const { return 0; }
-  virtual uint64_t local_memory_fingerprint(const World& /*world*/, uint32_t /*slot*/) const { return 0; }
+  virtual Digest fingerprint_of(const World& world, semantics::ProcessId owner, semantics::Value value) const;
+  virtual Digest own_memory_fingerprint(const World& /*world*/, semantics::ProcessId /*id*/) const { return 0; }
+  virtual Digest local_memory_fingerprint(const World& /*world*/, uint32_t /*slot*/) const { return 0; }
   virtual Actor actor_of(const Record& earlier) const = 0;
 
   // The running process. A fork makes earlier references to it stale.
@@ -181,7 +181,7 @@ class Machine : public semantics::Observer {
   bool is_deciding_on_lazy_contents_ = false;
   std::map<std::tuple<Agent, const ir::Instruction*, uint64_t>, std::vector<NamedValue>> variables_;  // by offset
   uint64_t steps_ = 0;
-  std::unordered_set<uint64_t> after_guesses_;
+  std::unordered_set<Digest, LowBits> after_guesses_;
   std::map<const ir::Function*, Liveness> liveness_;
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "checker/explorer/explorer.h"
-#include "support/hash.h"
 
 namespace clverify::checker {
 namespace {
@@ -28,7 +27,7 @@ const smt::Node& atom_of(const smt::Terms& terms, smt::Term condition) {
 void Path::add_fact(smt::Term fact) {
   if (std::find(facts_->begin(), facts_->end(), fact) != facts_->end()) return;
   facts_.edit().push_back(fact);
-  fingerprint_ += hash_of(fact);
+  fingerprint_ += digest_of(fact);
 }
 
 Oracle::Oracle(semantics::Context& context, std::vector<smt::Term> facts, size_t max_values)

@@ -8,6 +8,7 @@
 #include "semantics/value.h"
 #include "smt/solver.h"
 #include "support/copy_on_write.h"
+#include "support/digest.h"
 
 namespace clverify::checker {
 
@@ -20,12 +21,12 @@ class Path {
 
   const std::vector<smt::Term>& facts() const { return *facts_; }
   const std::vector<smt::Term>& guesses() const { return *guesses_; }
-  uint64_t fingerprint() const { return fingerprint_; }
+  Digest fingerprint() const { return fingerprint_; }
 
  private:
   CopyOnWrite<std::vector<smt::Term>> facts_;
   CopyOnWrite<std::vector<smt::Term>> guesses_;
-  uint64_t fingerprint_ = 0;
+  Digest fingerprint_ = 0;
 };
 
 class Oracle {
@@ -59,7 +60,7 @@ class Oracle {
   size_t max_values_;
   smt::Term first_own_term_;  // earlier unknowns were not made by this run
   smt::Model arbitrary_;
-  std::map<std::pair<uint64_t, smt::Term>, Values> cache_;
+  std::map<std::pair<Digest, smt::Term>, Values> cache_;
 };
 
 }  // namespace clverify::checker

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "checker/explorer/wait_loops.h"
-#include "support/hash.h"
 
 namespace clverify::checker {
 namespace {
@@ -109,12 +108,14 @@ void ProgramMachine::on_access(const semantics::Access& access) {
 }
 
 // Plain code runs as early as it can. So what races with an access in an `$atomic` block has happened before it, and
-// that access need not be remembered, unless another process is in the middle of plain code.
+// that access need not be remembered, unless another process is in the middle of plain code, or waits at a barrier
+// that will not order everything.
 bool ProgramMachine::has_plain_code_pending() const {
   for (uint32_t other = 0; other < world_->processes.groups[0]->members.size(); ++other) {
     const semantics::Member& process = world_->processes[{0, other}];
     const bool is_idling = process.state == semantics::Member::State::Paused && !stands_at_lock(other);
-    if (other != running_.member && (process.can_run() || is_idling)) return true;
+    const bool leaves_unordered = process.iteration != 0 && channels_ordered_by(process.process) != kAllChannels;
+    if (other != running_.member && (process.can_run() || is_idling || leaves_unordered)) return true;
   }
   return false;
 }
@@ -165,7 +166,7 @@ bool ProgramMachine::try_to_end_wait(uint32_t member) {
 
 // While a process waits at a barrier, its `iteration` is the object of the `$gbarrier`, which holds its size.
 bool ProgramMachine::try_to_end_barrier(uint32_t member) {
-  const uint64_t barrier = world_->processes[{0, member}].iteration;
+  const Digest barrier = world_->processes[{0, member}].iteration;
   std::vector<Agent> arrived;
   for (uint32_t other = 0; other < world_->processes.groups[0]->members.size(); ++other) {
     if (world_->processes[{0, other}].iteration == barrier) arrived.push_back(agent_of(0, other));
@@ -215,11 +216,14 @@ std::string ProgramMachine::describe_wait(const World& world, uint32_t member) c
   return fmt::format("waits for process {}", fmt::join(awaited, ", "));
 }
 
-uint64_t ProgramMachine::memory_fingerprint(const World& world) const {
+Digest ProgramMachine::memory_fingerprint(const World& world) const {
   const semantics::Memory& memory = world.processes.memory;
-  uint64_t hash = 0;
+  Digest hash = 0;
   for (semantics::ObjectId id = 1; id < memory.object_count(); ++id) {
-    if (memory[id].is_live) hash += hash_of(id, memory.shares(program_.memory, id) ? 0 : memory[id].contents.hash());
+    const semantics::Object& object = memory[id];
+    if (!object.is_live) continue;
+    const bool is_unchanged = memory.shares(program_.memory, id);
+    hash += digest_of(id, is_unchanged ? 0 : digest_of(object.size.value_or(0), object.space, object.contents.hash()));
   }
   return hash;
 }

@@ -16,7 +16,7 @@ class ProgramMachine final : public Machine {
   World first_world() override;
   uint64_t group_count() const override { return 1; }
   void start_group(World& world, uint64_t index) override;
-  uint64_t memory_fingerprint(const World& world) const override;
+  Digest memory_fingerprint(const World& world) const override;
   std::string name_of(const semantics::WorkItemId& work_item, uint32_t member) const override;
   void on_access(const semantics::Access& access) override;
 

@@ -3,8 +3,6 @@
 #include <set>
 #include <unordered_map>
 
-#include "support/hash.h"
-
 namespace clverify::checker {
 
 bool Schedule::settle() {
@@ -23,7 +21,7 @@ bool Schedule::give_turn(semantics::ProcessId id) {
            world.processes[id].state == semantics::Member::State::Paused;
   };
   for (unsigned step = 0; step < burst_ && is_paused(); ++step) {
-    const uint64_t before = machine_.fingerprint(world, id);
+    const Digest before = machine_.fingerprint(world, id);
     const size_t earlier_events = world.trail->size();
     machine_.begin_step(world, id);
     machine_.fuel -= 50;
@@ -35,16 +33,16 @@ bool Schedule::give_turn(semantics::ProcessId id) {
   return true;
 }
 
-uint64_t Schedule::fingerprint(uint32_t first_slot) {
-  uint64_t hash = machine_.memory_fingerprint(world);
+Digest Schedule::fingerprint(uint32_t first_slot) {
+  Digest hash = machine_.memory_fingerprint(world);
   for (uint32_t slot = first_slot; slot < world.processes.groups.size(); ++slot)
-    hash = hash_of(hash, machine_.fingerprint(world, slot));
+    hash = digest_of(hash, machine_.fingerprint(world, slot));
   return hash;
 }
 
 Schedule::End Schedule::run(uint32_t first_slot) {
   if (!settle()) return End::Stopped;
-  std::unordered_map<uint64_t, size_t> seen;  // with the trail's length then
+  std::unordered_map<Digest, size_t, LowBits> seen;  // with the trail's length then
   for (bool is_first = true;; is_first = false) {
     const std::vector<semantics::ProcessId> paused = Machine::paused(world, first_slot);
     if (paused.empty()) return world.processes.groups.size() <= first_slot ? End::Finished : End::Blocked;

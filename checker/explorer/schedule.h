@@ -31,7 +31,7 @@ class Schedule {
 
  private:
   bool give_turn(semantics::ProcessId id);
-  uint64_t fingerprint(uint32_t first_slot);
+  Digest fingerprint(uint32_t first_slot);
 
   Machine& machine_;
   unsigned burst_;

@@ -3,16 +3,13 @@
 //  - A step that changes nothing, such as a failed try at a lock, is a self-loop. What it adds to the clocks is
 //    dropped, and it does not count as starting its group: a run without it is a run too, with no fewer races.
 //  - If all paused members of a group stand at steps on local memory, outside any loop, only they are expanded. No
-//  other
-//    group can interfere with those steps, and they lie on no cycle.
+//    other group can interfere with those steps, and they lie on no cycle.
 //  - Of processes that cannot be told apart, only the first is expanded. If that hides part of a cycle, whose fairness
 //    depends on who steps, the search is repeated in full.
 #include "checker/explorer/search.h"
 
 #include <algorithm>
 #include <unordered_map>
-
-#include "support/hash.h"
 
 namespace clverify::checker {
 namespace {
@@ -105,7 +102,7 @@ class Search {
   void arrive(World world, const Move& move) {
     StateGraph::Edge edge = move.edge;
     edge.makes_headway = world.made_headway;
-    const uint64_t fingerprint = machine_.fingerprint(world);
+    const Digest fingerprint = machine_.fingerprint(world);
     const bool is_same = edge.from != 0 && fingerprint == graph_.nodes[edge.from].fingerprint;
     if (world.is_refused || (is_same && (!machine_.rules.compares_clocks || world.accesses <= 1))) {
       edge.to = edge.from;
@@ -116,9 +113,9 @@ class Search {
     }
     StateGraph::Node node = node_for(world, move);
     node.fingerprint = fingerprint;
-    uint64_t key = hash_of(fingerprint, node.moved_below);
-    for (const uint64_t group : node.moved) key = hash_of(key, group);
-    if (machine_.rules.compares_clocks) key = hash_of(key, world.races.shadow.fingerprint(world.races.order));
+    Digest key = digest_of(fingerprint, node.moved_below);
+    for (const uint64_t group : node.moved) key = digest_of(key, group);
+    if (machine_.rules.compares_clocks) key = digest_of(key, world.races.shadow.fingerprint(world.races.order));
     const auto [known, is_new] = numbers_.try_emplace(key, graph_.nodes.size());
     edge.to = known->second;
     edge.stands_for_others = std::any_of(move.twins.begin(), move.twins.end(),
@@ -170,25 +167,25 @@ class Search {
   }
 
   // Equal for two processes if exchanging them, and their groups, leaves the state as it is.
-  uint64_t symmetry_key(uint32_t node, const World& world, semantics::ProcessId id) {
+  Digest symmetry_key(uint32_t node, const World& world, semantics::ProcessId id) {
     const uint64_t group = world.processes.groups[id.slot]->index;
     const Agent agent = agent_of(group, id.member);
     const bool has_clocks = machine_.rules.checks_safety;
     if (!options_.uses_symmetry || machine_.peer_of(id.member) == ir::kNone ||
         (has_clocks && world.races.shadow.has_records_of(agent))) {
-      return hash_of(agent);
+      return digest_of(agent);
     }
     const bool order_matters = has_clocks || (options_.fairness && (options_.fairness->model == Progress::Hsa ||
                                                                     options_.fairness->model == Progress::Lobe));
     const std::vector<uint64_t>& moved = graph_.nodes[node].moved;
-    return hash_of(order_matters ? group : machine_.fingerprint(world, id.slot),
-                   std::binary_search(moved.begin(), moved.end(), group), machine_.peer_of(id.member),
-                   machine_.fingerprint(world, id), has_clocks ? world.races.order.identity_of_clocks(agent) : 0);
+    return digest_of(order_matters ? group : machine_.fingerprint(world, id.slot),
+                     std::binary_search(moved.begin(), moved.end(), group), machine_.peer_of(id.member),
+                     machine_.fingerprint(world, id), has_clocks ? world.races.order.identity_of_clocks(agent) : 0);
   }
 
   void expand(uint32_t node, const World& world) {
     std::vector<Move> moves;
-    std::unordered_map<uint64_t, size_t> by_symmetry;
+    std::unordered_map<Digest, size_t, LowBits> by_symmetry;
     const std::vector<semantics::ProcessId> movers = movers_of(world);
     has_choices_ |= movers.size() > 1;
     for (const semantics::ProcessId id : movers) {
@@ -270,7 +267,7 @@ class Search {
   Machine& machine_;
   const SearchOptions& options_;
   StateGraph graph_;  // node 0 is before the start
-  std::unordered_map<uint64_t, uint32_t> numbers_;
+  std::unordered_map<Digest, uint32_t, LowBits> numbers_;
   std::vector<Pending> pending_;
   SearchResult result_;
   bool is_stopped_ = false;

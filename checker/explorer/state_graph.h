@@ -18,7 +18,7 @@ struct Fairness {
 
 struct StateGraph {
   struct Node {
-    uint64_t fingerprint = 0;     // of the world, clocks aside
+    Digest fingerprint = 0;       // of the world, clocks aside
     uint64_t started_groups = 0;  // that the search has spawned
     std::vector<Agent> enabled;   // the units that can step, in order
     std::vector<uint64_t> live;   // groups, in order

@@ -43,8 +43,9 @@ void LaunchKey::add_pointer(const semantics::Memory& memory, Value pointer) {
   if (position == objects.size()) objects.push_back(base.object);
   const uint64_t flags = static_cast<uint64_t>(object.space) << 3 | (object.is_readable ? 4 : 0) |
                          (object.is_writable ? 2 : 0) | (object.is_live && memory[base.object].is_live ? 1 : 0);
+  const Digest by_value = object.space == ir::Space::Private ? object.contents.hash() : 0;
   shape.insert(shape.end(), {position, pointer.bits, base.offset, object.size.value_or(kOpen), flags,
-                             object.space == ir::Space::Private ? object.contents.hash() : 0});
+                             static_cast<uint64_t>(by_value), static_cast<uint64_t>(by_value >> 64)});
   if (const auto& image = object.image) {
     shape.insert(shape.end(), {image->width, image->height, image->depth, image->channel_order, image->channel_type});
   }
@@ -68,8 +69,8 @@ std::vector<semantics::Footprint> LaunchKey::to_objects(std::vector<semantics::F
   return footprints;
 }
 
-uint64_t LaunchKey::hash_of_contents(const semantics::Context& context, const semantics::Memory& memory) const {
-  size_t hash = 0;
+Digest LaunchKey::hash_of_contents(const semantics::Context& context, const semantics::Memory& memory) const {
+  Digest hash = 0;
   std::vector<semantics::UnknownId> unread;
   for (const ObjectId id : objects) {
     const semantics::Object& object = memory[id];
@@ -84,7 +85,7 @@ uint64_t LaunchKey::hash_of_contents(const semantics::Context& context, const se
       numbered.source = ~static_cast<uint32_t>(std::ranges::find(unread, run->source) - unread.begin());
       renamed.fill(stretch, numbered);
     });
-    boost::hash_combine(hash, renamed.hash());
+    hash = digest_of(hash, renamed.hash());
   }
   return hash;
 }

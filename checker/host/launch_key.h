@@ -30,7 +30,7 @@ struct LaunchKey {
   std::vector<semantics::Footprint> to_objects(std::vector<semantics::Footprint> footprints) const;
 
   // Lazy bytes that nothing has read are arbitrary, so it does not matter which ones they are.
-  uint64_t hash_of_contents(const semantics::Context& context, const semantics::Memory& memory) const;
+  Digest hash_of_contents(const semantics::Context& context, const semantics::Memory& memory) const;
 
  private:
   void add_pointer(const semantics::Memory& memory, Value pointer);

@@ -144,7 +144,7 @@ std::vector<Footprint> Launches::check(const Request& request, Shape& shape) {
   const LaunchKey& key = request.key;
   semantics::Launch launch = with_memory(request);
   if (facts) launch.facts = facts();
-  const uint64_t contents = key.hash_of_contents(context_, request.memory);
+  const Digest contents = key.hash_of_contents(context_, request.memory);
   LaunchResult result = check_launch(context_, launch, settings_, true);
   const bool is_proved = result.outcome.verdict() == Verdict::Verified;
   // An undecided proof may not have seen every access.

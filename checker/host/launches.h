@@ -49,7 +49,7 @@ class Launches {
     LaunchReport report;
     std::vector<semantics::Footprint> footprints;  // by position in LaunchKey::objects
     std::set<Key> traits;                          // that it has been searched with
-    std::optional<uint64_t> contents;              // their hash, if it holds only for them
+    std::optional<Digest> contents;                // their hash, if it holds only for them
     uint64_t uses = 0;                             // in this attempt
     bool has_guessed_footprints = false;
   };

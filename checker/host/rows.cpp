@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "support/hash.h"
-
 namespace clverify::checker::host {
 
 std::shared_ptr<const Rows> RowTables::rows_in(semantics::Context& context, const semantics::Memory& memory,
                                                ObjectId table, Offsets entries) {
-  const uint64_t key = hash_of(memory[table].contents.hash(), entries.first, entries.last, entries.stride);
+  const Digest key = digest_of(memory[table].contents.hash(), entries.first, entries.last, entries.stride);
   if (const auto known = std::ranges::find(tables_, key, &Table::key); known != tables_.end()) return known->rows;
   Rows rows;
   for (uint64_t at = entries.first; at <= entries.last; at += entries.stride) {

@@ -37,7 +37,7 @@ class RowTables {
 
  private:
   struct Table {
-    uint64_t key = 0;
+    Digest key = 0;
     std::shared_ptr<const Rows> rows;
   };
 

@@ -68,6 +68,12 @@ TEST(Program, Verdicts) {
       {"after it is freed", "", "p = calloc(2, sizeof *p); free(p);", "x = *p;", "out-of-bounds"},
       {"as long as an input says", "", "$assume(0 < N && N < 5); p = malloc(N * sizeof *p);", "p[3] = 0;",
        "out-of-bounds"},
+      {"states that differ only in a length", "$atomic { y++; }", "p = calloc(2 - $choose_int(2), sizeof *p);",
+       "p[1] = 0;", "out-of-bounds"},
+      {"a block before a barrier that orders nothing",
+       "$barrier b = $barrier_create($here, all, id); if (id) $atomic { x = 1; } $group_barrier(b, 0, 0); "
+       "if (!id) x = 2;",
+       "all = $gbarrier_create($here, 2);", "", "data-race"},
       {"a parallel loop", "", "int sum = 0; $parfor (int i : 1 .. 4) $atomic { sum += i; }", "$assert(sum == 10);",
        "proved"},
       {"waiting inside a block lets others in", "$atomic { y++; }", "$atomic { $wait($spawn f(0)); y++; }",
