@@ -1,8 +1,9 @@
 // A host is run in one or more attempts. The first leaves long loops and all launches lazy, and usually settles
 // everything. It may leave doubts: faults on paths or values that were not computed. Those are pursued by
 //   1. fixing the inputs that the solver names, which makes the path concrete;
-//   2. computing, with all data fixed, which finds most real faults quickly;
-//   3. computing, with the inputs open, which may prove what was doubted.
+//   2. computing only what depends on no input, which is enough for a launch that needs its indices but not its data;
+//   3. computing, with all data fixed, which finds most real faults quickly;
+//   4. computing, with the inputs open, which may prove what was doubted.
 // Every attempt contributes the faults that it ran into. Only one that fixed no input can prove anything.
 #include "checker/host/check_host.h"
 
@@ -29,6 +30,7 @@ struct Attempt {
   bool covers_all_inputs = true;
   bool is_worth_searching = false;  // it took bytes to be set, and computing them would be quick
   bool has_unproved_family = false;
+  bool awaits_contents = false;
 };
 
 class HostChecker {
@@ -68,6 +70,7 @@ class HostChecker {
     Evidence& evidence = session.evidence;
     Attempt result{std::move(evidence.outcome), std::move(evidence.doubts)};
     result.covers_all_inputs = inputs_.fixed().empty();
+    result.awaits_contents = evidence.awaits_contents;
     result.is_worth_searching = (evidence.is_blurred || launches.is_blurred) &&
                                 session.skipped + launches.skipped <= kStepsToSearch &&
                                 settings_.kinds.contains(Kind::Uninitialized);
@@ -154,16 +157,28 @@ class HostChecker {
 
   bool may_go_on() const { return !has_defect() && !open_doubts().empty(); }
 
-  void compute() {
-    Diligence diligence = diligence_for(open_doubts());
-    Attempt concrete = attempt({.rest = InputChoice::Rest::Scattered}, diligence);
-    // Computing may have led further, to doubts that were out of reach.
+  // Computing may lead further, to doubts that were out of reach. `diligence` then grows to cover those.
+  Attempt attempt_in_full(InputChoice::Rest rest, Diligence& diligence) {
+    Attempt result = attempt({.rest = rest}, diligence);
     const auto is_further = [&](const Doubt& doubt) { return doubt.is_lazy && doubt.api_calls > diligence.api_calls; };
-    if (std::ranges::any_of(concrete.doubts, is_further) && may_go_on()) {
-      diligence = diligence_for(concrete.doubts);
-      diligence.api_calls = UINT64_MAX;
-      concrete = attempt({.rest = InputChoice::Rest::Scattered}, diligence);
-    }
+    if (std::ranges::none_of(result.doubts, is_further) || !may_go_on()) return result;
+    diligence.loop_steps = diligence.launch_steps = diligence_for(result.doubts).loop_steps;
+    diligence.api_calls = UINT64_MAX;
+    return attempt({.rest = rest}, diligence);
+  }
+
+  bool settles_without_data() {
+    if (!proof_.awaits_contents || !inputs_.has_drawn_data()) return false;
+    Diligence diligence = diligence_for(open_doubts());
+    diligence.spares_unknowns = true;
+    Attempt spared = attempt_in_full(InputChoice::Rest::Open, diligence);
+    return spared.doubts.empty() && adopt(std::move(spared));
+  }
+
+  void compute() {
+    if (settles_without_data()) return;
+    Diligence diligence = diligence_for(open_doubts());
+    Attempt concrete = attempt_in_full(InputChoice::Rest::Scattered, diligence);
     const bool has_data = !adopt(std::move(concrete));
     if (has_data && may_go_on() && std::ranges::any_of(open_doubts(), &Doubt::is_lazy)) adopt(attempt({}, diligence));
     replay();

@@ -29,6 +29,7 @@ Executor::Executor(Session& session, const HostInputs& inputs, Diligence diligen
       recurrences_(session) {
   paths_.push_back({start(inputs), models::opencl::Runtime(session.device, inputs.device_profile)});
   session_.device.launches.fuel = diligence.launch_steps;
+  pacer_.spares_unknowns = diligence.spares_unknowns;
   set_diligence();
 }
 

@@ -22,6 +22,7 @@ struct Diligence {
   // The first attempt closes loops that call OpenCL by making their state more general, and stops at a launch that
   // needs computed contents.
   bool is_first = false;
+  bool spares_unknowns = false;  // loops that work on unknown values stay lazy
 };
 
 class Executor {

@@ -30,6 +30,7 @@ Value Inputs::draw(Machine& machine, std::string_view function, models::libc::In
                    smt::Range range) {
   const ir::Instruction& call = machine.instruction();
   const uint64_t number = count_draw(machine);
+  has_drawn_data_ |= kind == models::libc::InputKind::Data;
   Site& site = sites_.try_emplace(&call, Site{sites_.size()}).first->second;
   Term term = number < site.terms.size() ? site.terms[number] : Term::None;
   if (term != Term::None) {

@@ -30,6 +30,7 @@ class Inputs {
 
   // Since `start`. If there are any, the attempt has covered only some inputs.
   const std::vector<NamedValue>& fixed() const { return fixed_; }
+  bool has_drawn_data() const { return has_drawn_data_; }  // in any attempt
 
  private:
   struct Site {
@@ -43,6 +44,7 @@ class Inputs {
   std::unordered_map<const ir::Instruction*, Site> sites_;
   InputChoice choice_;
   std::vector<NamedValue> fixed_;
+  bool has_drawn_data_ = false;
 };
 
 }  // namespace clverify::checker::host

@@ -65,7 +65,8 @@ void LoopPacer::review(const Machine& machine) {
       Record& record = records_[&frame.function->blocks[header]];
       if (record.last_review + 1 < reviews_) record.running_since = now;
       record.last_review = reviews_;
-      if (now < record.next_try) continue;
+      // The slowdown is this loop's own only once it has run from one review to the next.
+      if (now < record.next_try || (spares_unknowns && record.running_since == now)) continue;
       record.is_watched = true;
       session_.interpreter.set_breakpoint(*frame.function, header, true);
     }
@@ -127,8 +128,9 @@ std::optional<Alternatives> LoopPacer::summarise(Machine& machine, uint32_t loop
   const Steps steps = product_of(summary.trial().steps, summary.iterations().value_or(UINT64_MAX));
   const Steps cost = product_of(steps, slowdown_);
   const bool must_summarise = session_.nesting >= kDeepestNesting;
-  if (cost <= patience && !must_summarise) {
-    next_review_ = std::max(next_review_, session_.clock() + cost);
+  const bool is_spared = spares_unknowns && slowdown_ > 1;
+  if (cost <= patience && !must_summarise && !is_spared) {
+    if (!spares_unknowns) next_review_ = std::max(next_review_, session_.clock() + cost);
     return std::nullopt;
   }
   session_.machine = &machine;

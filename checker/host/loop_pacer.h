@@ -12,7 +12,8 @@ class LoopPacer {
  public:
   LoopPacer(Session& session, RunTrial run_trial) : session_(session), run_trial_(std::move(run_trial)) { rest(); }
 
-  Steps patience = 0;  // a loop that would take longer is summarised
+  Steps patience = 0;            // a loop that would take longer is summarised
+  bool spares_unknowns = false;  // so is any long one that makes terms
 
   // How far the interpreter may run before the next review.
   int64_t fuel() const;

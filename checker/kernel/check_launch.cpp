@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "checker/explorer/payload.h"
 #include "checker/kernel/conclusions.h"
 #include "checker/kernel/confirm_doubt.h"
 #include "checker/kernel/early_faults.h"
@@ -256,9 +257,12 @@ class LaunchCheck {
     for (auto& check : explored.checks) check.second = Status::Proved;
     for (const semantics::NdRange& range : ranges) {
       launch.range = range;
-      const int64_t share = (result_.needs_lazy_contents ? kFuelForFirstRun : kFuel) / std::ssize(ranges);
-      const int64_t fuel = settings_.engine == Engine::Explorer ? INT64_MAX / 2 : share;
-      Exploration exploration = explore(context_, launch, settings_, fuel);
+      const auto share_of = [&](int64_t fuel) {
+        return settings_.engine == Engine::Explorer ? INT64_MAX / 2 : fuel / std::ssize(ranges);
+      };
+      std::optional<Exploration> quick = explore_without_payload(context_, launch, settings_, share_of(kFuel));
+      const int64_t fuel = share_of(result_.needs_lazy_contents ? kFuelForFirstRun : kFuel);
+      Exploration exploration = quick ? std::move(*quick) : explore(context_, launch, settings_, fuel);
       result_.needs_lazy_contents |= exploration.needs_lazy_contents;
       result_.used_contents |= exploration.is_complete || !exploration.findings.empty();
       for (Finding& finding : exploration.findings) found_.add(std::move(finding));
