@@ -72,6 +72,9 @@ enum class Op : uint8_t {
 
   // Memory.
   Allocate,      // size in bytes (I64); private memory, freed on return. Of constant size only in the entry block.
+                 // With #1 it does not exist until its EnterScope.
+  EnterScope,    // an Allocate: a host's variable starts to exist, unset, unless it does already
+  LeaveScope,    // an Allocate: the block of the variable ends
   PointerAdd,    // pointer, bytes (I64)
   PointerToInt,  // yields I64
   IntToPointer,  // I64

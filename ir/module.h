@@ -24,6 +24,7 @@ struct Block {
 struct Parameter {
   const Variable* variable = nullptr;
   std::vector<ValueId> values;
+  std::string type_name = {};  // of a kernel's parameter, if it is declared with the name of a type: "real*"
 };
 
 struct CallSite {

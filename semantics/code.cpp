@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/escapes.h"
 #include "semantics/memory.h"
 
 namespace clverify::semantics {
@@ -32,31 +33,12 @@ Edge edge_for(const ir::Function& function, ir::BlockId from, ir::BlockId to) {
   return edge;
 }
 
-bool only_addresses(const ir::Instruction& user, size_t operand) {
-  using enum ir::Op;
-  return user.op == Load || user.op == Copy || user.op == Fill || user.op == PointerAdd ||
-         (user.op == Store && operand == 0);
-}
-
-std::vector<bool> find_escapes(const ir::Function& function) {
-  std::vector<bool> escapes(function.instructions.size());
-  for (const ir::Instruction& user : function.instructions) {
-    for (size_t i = 0; i < user.operands.size() && user.block != ir::kNone; ++i) {
-      ir::ValueId base = user.operands[i];
-      if (only_addresses(user, i)) continue;
-      while (function[base].op == ir::Op::PointerAdd) base = function[base].operands[0];
-      escapes[base] = true;
-    }
-  }
-  return escapes;
-}
-
 }  // namespace
 
 Code::Code(Context& context, const ir::Function& function)
     : first_registers(function.instructions.size()),
       breakpoints(function.blocks.size()),
-      escapes(function.is_kernel ? std::vector<bool>(function.instructions.size()) : find_escapes(function)) {
+      escapes(function.is_kernel ? std::vector<bool>(function.instructions.size()) : ir::find_escapes(function)) {
   std::vector<uint32_t> positions;
   for (ir::BlockId block = 0; block < function.blocks.size(); ++block) {
     positions.push_back(static_cast<uint32_t>(steps.size()));

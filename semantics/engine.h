@@ -49,6 +49,9 @@ class Interpreter::Engine {
   std::optional<Stop> need_concrete(Process& process, std::initializer_list<size_t> operands, Use use);
 
   Value allocate(Memory& memory, Frame& frame, const Step& step, uint64_t bytes);
+  Contents unset_variable(const ir::Instruction& allocation, const Object& variable);
+  void enter_scope(Memory& memory, const Frame& frame, const Step& step);
+  void end_variable(Memory& memory, ObjectId object, const ir::Instruction& leave, bool may_recycle);
   void fill(Memory& memory, const Process& process, Value destination, Value byte, uint64_t bytes);
   Value work_item_value(const Process& process, ir::WorkItemQuery what, uint64_t dimension) const;
   Value image_value(const Memory& memory, Value image, ir::ImageQuery what);

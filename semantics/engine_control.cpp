@@ -163,6 +163,12 @@ std::optional<Stop> Interpreter::Engine::perform(Memory& memory, Process& proces
       if (auto stop = need_concrete(process, {0}, Use::Address)) return stop;
       result = allocate(memory, frame, step, a.bits);
       break;
+    case Op::EnterScope:
+      enter_scope(memory, frame, step);
+      break;
+    case Op::LeaveScope:
+      end_variable(memory, a.object, instruction, false);
+      break;
     case Op::PointerAdd:
       result = context.binary(Op::Add, 64, a, frame.registers[step.operands[1]]);
       result.object = a.object;
@@ -258,14 +264,7 @@ std::optional<Stop> Interpreter::Engine::perform_call(Memory& memory, Process& p
 void Interpreter::Engine::perform_return(Memory& memory, Process& process, const Step& step) {
   const Frame& frame = process.stack.back();
   const Value result = step.instruction->operands.empty() ? Value{} : frame.registers[step.operands[0]];
-  for (const ObjectId object : frame.allocations) {
-    if (!memory[object].is_live) continue;
-    const bool is_recyclable = memory[object].is_recyclable;
-    if (!is_recyclable) {
-      for (Observer* observer : owner_.observers) observer->on_escaped_variable_ends(object, *step.instruction);
-    }
-    memory.release(object, is_recyclable);
-  }
+  for (const ObjectId object : frame.allocations) end_variable(memory, object, *step.instruction, true);
   const bool answers_call = frame.answers_call;
   if (spare_registers_.size() < kMaxSpareRegisters)
     spare_registers_.push_back(std::move(process.stack.back().registers));

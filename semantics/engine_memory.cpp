@@ -107,10 +107,32 @@ Value Interpreter::Engine::allocate(Memory& memory, Frame& frame, const Step& st
   object.space = side_ == Side::Device ? ir::Space::Private : ir::Space::Generic;
   object.size = bytes;
   object.is_recyclable = !frame.code->escapes[step.result];
-  TaintId& taint = taints_[{step.instruction, kNoObject, ir::Scalar::Void}];
-  if (taint == 0) taint = context.add_taint({Taint::Cause::Unset, object.name, object.origin});
-  object.contents = Contents(Run::unset(taint));
+  object.is_live = step.instruction->immediate == 0;
+  object.contents = unset_variable(*step.instruction, object);
   return Value::pointer(frame.allocations.emplace_back(memory.add(std::move(object))));
+}
+
+Contents Interpreter::Engine::unset_variable(const ir::Instruction& allocation, const Object& variable) {
+  TaintId& taint = taints_[{&allocation, kNoObject, ir::Scalar::Void}];
+  if (taint == 0) taint = context.add_taint({Taint::Cause::Unset, variable.name, variable.origin});
+  return Contents(Run::unset(taint));
+}
+
+void Interpreter::Engine::enter_scope(Memory& memory, const Frame& frame, const Step& step) {
+  const ObjectId id = frame.registers[step.operands[0]].object;
+  if (memory[id].is_live) return;
+  Object& variable = memory.edit(id);
+  variable.is_live = true;
+  variable.contents = unset_variable((*frame.function)[step.operands[0]], variable);
+}
+
+void Interpreter::Engine::end_variable(Memory& memory, ObjectId object, const ir::Instruction& leave,
+                                       bool may_recycle) {
+  if (!memory[object].is_live) return;
+  if (!memory[object].is_recyclable) {
+    for (Observer* observer : owner_.observers) observer->on_escaped_variable_ends(object, leave);
+  }
+  memory.release(object, may_recycle && memory[object].is_recyclable);
 }
 
 // Most of an interpreted program's time is spent here.
@@ -135,8 +157,9 @@ std::optional<Stop> Interpreter::Engine::perform_access(Memory& memory, Process&
   if (stop) return stop;
 
   const Value pointer = frame.registers[step.operands[0]];
-  const bool is_watched = instruction.flags.is_volatile && !instruction.flags.is_ghost && side_ == Side::Device &&
-                          is_shared(memory[pointer.object].space);
+  const bool is_watched =
+      instruction.flags.is_volatile && !instruction.flags.is_ghost &&
+      (side_ == Side::Device ? is_shared(memory[pointer.object].space) : owner_.stops_at_volatile_accesses);
   if (is_scalar && !is_watched) {
     load_or_store(memory, process, step);
     return std::nullopt;

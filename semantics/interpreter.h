@@ -90,6 +90,7 @@ class Interpreter {
   std::optional<Grid> grid;  // for kernels
   std::vector<Observer*> observers;
   bool stops_at_every_block = false;
+  bool stops_at_volatile_accesses = false;  // of a host, with a Shared stop
 
   void set_breakpoint(const ir::Function& function, ir::BlockId block, bool is_set);
 

@@ -5,6 +5,7 @@
 #include "frontend/lower/bit_fields.h"
 #include "frontend/lower/calls.h"
 #include "frontend/lower/choices.h"
+#include "frontend/lower/cleanups.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/cpp_library.h"
 #include "frontend/lower/expressions.h"
@@ -64,6 +65,7 @@ void lower_automatic(Unit& unit, Variable variable) {
     variable.type.type = initializer->type;
   }
   Symbol& symbol = declare_local(unit, variable.name, variable.type);
+  limit_to_block(unit, symbol.address, range);
   const Operand place = lvalue_of(unit, symbol, range);
   const ir::Type& type = *place.type;
   if (is_library_type(type) && !unit.body->is_library) {

@@ -141,6 +141,12 @@ std::vector<ParameterInfo> old_style_parameters(Unit& unit, const ast::Declarati
   return parameters;
 }
 
+// Empty if the type is made of keywords.
+std::string type_name_in(const ast::TypeName& declared) {
+  const Token* name = declared.specifiers.type_name;
+  return name != nullptr ? std::string(name->text()) + std::string(declared.declarator.derivations.size(), '*') : "";
+}
+
 void receive_parameters(Unit& unit, const ast::Derivation& written, const ir::Type& type, SourceRange range) {
   const Signature& signature = unit.program.signature_of(type);
   unit.body->result = signature.result;
@@ -158,6 +164,9 @@ void receive_parameters(Unit& unit, const ast::Derivation& written, const ir::Ty
       parameter = resolve_parameter(unit, resolve_specifiers(unit, declared.specifiers), declared.declarator);
     }
     receive_parameter(unit, parameter, signature.parameters[i].name, range);
+    ir::Function& function = unit.builder().function();
+    if (function.is_kernel && i < written.parameters.size())
+      function.parameters.back().type_name = type_name_in(written.parameters[i].declared);
   }
 }
 
@@ -183,6 +192,7 @@ void lower_body(Unit& unit, ir::Function& function, const ast::Declaration& defi
   }
   lower_return(unit, nullptr, definition.body->end);
   resolve_gotos(unit);
+  drop_unseen_scopes(function);
 }
 
 void define_function(Unit& unit, LinkedFunction& linked, const ast::Declaration& definition, const ir::Type* type) {
@@ -296,7 +306,9 @@ void lower_return(Unit& unit, const ast::Expr* value, SourceRange range) {
     const bool is_main = body.builder.function().name == "main";
     returned = (is_main ? constant_value(unit, passed, 0, range) : undefined_value(unit, passed, range)).id();
   }
-  emit_cleanups(unit, body.cleanups, {}, range);
+  std::vector<Cleanup> cleanups = body.cleanups;  // returning ends the variables anyway
+  std::erase_if(cleanups, [](const Cleanup& cleanup) { return cleanup.action == Cleanup::Action::LeaveScope; });
+  emit_cleanups(unit, cleanups, {}, range);
   unit.at(range).return_value(returned);
 }
 

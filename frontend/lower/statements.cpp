@@ -23,6 +23,7 @@ void continue_in(ir::Builder& builder, ir::BlockId block) {
 
 void lower_block(Unit& unit, std::span<const ast::Statement* const> statements, SourceRange end) {
   const BlockScope scope(unit);
+  const Temporarily depth(unit.body->block_depth, unit.symbols.depth());
   const size_t outside = unit.body->cleanups.size();
   for (const ast::Statement* statement : statements) lower_statement(unit, *statement);
   close_cleanups(unit, outside, end);
@@ -51,6 +52,7 @@ void lower_if(Unit& unit, const ast::Statement& statement) {
 // `for`, `while` and `do`.
 void lower_loop(Unit& unit, const ast::Statement& loop) {
   const BlockScope scope(unit);
+  const Temporarily depth(unit.body->block_depth, unit.symbols.depth());
   const size_t outside = unit.body->cleanups.size();
   if (loop.declaration != nullptr) lower_declaration(unit, *loop.declaration);
   if (loop.first != nullptr) lower_effects(unit, *loop.first);
@@ -115,8 +117,8 @@ void lower_switch(Unit& unit, const ast::Statement& statement) {
 void lower_case_labels(Unit& unit, std::span<const ast::CaseLabel> labels) {
   Switch* cases = unit.body->innermost_switch;
   if (cases == nullptr) fail(labels[0].range, "this label is not inside a `switch`");
-  emit_cleanups(unit, cases->cleanups, unit.body->cleanups, labels[0].range);  // none, but it checks the jump
   const ir::BlockId block = start_block(unit.at(labels[0].range));
+  emit_cleanups(unit, cases->cleanups, unit.body->cleanups, labels[0].range);  // it only enters scopes
   for (const ast::CaseLabel& label : labels) {
     if (label.first == nullptr) {
       if (cases->otherwise != ir::kNone) fail(label.range, "this `switch` already has a `default`");

@@ -15,9 +15,9 @@
 
 namespace clverify::frontend {
 
-// A stretch of code that no jump may enter, and what must happen when control leaves it.
+// A stretch of code, and what must happen when control leaves it. No jump may enter one, except to a variable's scope.
 struct Cleanup {
-  enum class Action : uint8_t { Nothing, EndAtomicBlock, Destroy };
+  enum class Action : uint8_t { Nothing, EndAtomicBlock, Destroy, LeaveScope };
 
   Action action = Action::Nothing;
   SourceRange start;
@@ -68,6 +68,7 @@ struct Body {
   std::map<const Name*, JumpTarget> labels;
   std::vector<Goto> gotos;
   std::vector<Cleanup> cleanups;
+  size_t block_depth = 0;  // of the innermost scope whose variables end before the function does
   std::vector<std::pair<ir::BlockId, Cleanup>> temporaries;  // of the current statement, and where each was made
 
   // For the body of a `$parfor`: the variables around it that it uses, and the parameters that bring their addresses.

@@ -93,10 +93,11 @@ uint64_t type_qualifiers(const ir::Type& type) {
   return (is_const ? CL_KERNEL_ARG_TYPE_CONST : 0) | (type.pointee.is_volatile ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
 }
 
-// The IR keeps types, but not the names that a `typedef` gave them.
-bool may_rename_types(const ir::Origin& origin) {
-  const auto has_typedef = [](const auto& file) { return file->text().find("typedef") != std::string::npos; };
-  return std::ranges::any_of(origin.units, has_typedef) || std::ranges::any_of(origin.includes, has_typedef);
+std::string declared_type_name(const ir::Parameter& parameter) {
+  const ir::Type& type = *parameter.variable->type;
+  if (!parameter.type_name.empty()) return parameter.type_name;
+  if (type.kind == TypeKind::Pointer) return ir::to_string(*type.element) + "*";
+  return ir::to_string(type.kind == TypeKind::Pipe ? *type.element : type);
 }
 
 Value get_argument_info(Request& request) {
@@ -112,11 +113,7 @@ Value get_argument_info(Request& request) {
                                              ? CL_KERNEL_ARG_ACCESS_READ_ONLY + static_cast<uint64_t>(type.access)
                                              : CL_KERNEL_ARG_ACCESS_NONE));
     case CL_KERNEL_ARG_TYPE_NAME:
-      if (may_rename_types(request.state.at<Program>(kernel.program).module->origin))
-        request.unsupported("`CL_KERNEL_ARG_TYPE_NAME` in a program with a `typedef`");
-      if (type.kind == TypeKind::Pointer) return request.answer(Answer::text(ir::to_string(*type.element) + "*"));
-      if (type.kind == TypeKind::Image) return request.answer(Answer::text(type.name));
-      return request.answer(Answer::text(ir::to_string(type.kind == TypeKind::Pipe ? *type.element : type)));
+      return request.answer(Answer::text(declared_type_name(kernel.function->parameters[request.number(1)])));
     case CL_KERNEL_ARG_TYPE_QUALIFIER:
       return request.answer(Answer::ulong(type_qualifiers(type)));
     case CL_KERNEL_ARG_NAME:

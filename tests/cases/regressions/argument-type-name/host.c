@@ -12,6 +12,6 @@ int main(int argc, char **argv) {
   clBuildProgram(program, 0, NULL, "-cl-kernel-arg-info", NULL, NULL);
   char name[32];
   clGetKernelArgInfo(clCreateKernel(program, "k", NULL), 0, CL_KERNEL_ARG_TYPE_NAME, sizeof name, name, NULL);
-  assert(strcmp(name, "float*") == 0);
+  assert(strcmp(name, argc > 1 ? "real*" : "float*") == 0);
   return 0;
 }
