@@ -155,7 +155,8 @@ class LaunchCheck {
     const prover::Proof proof = prove({.facts = facts_, .judge = judge_doubt});
     if (proof.is_complete() && !has_error(found_)) conclude(inference.weaken(proof));
     facts_ = inference.facts();
-    result_.outcome.preconditions = inference.preconditions();
+    std::vector<Precondition> first_values = std::exchange(result_.outcome.preconditions, inference.preconditions());
+    result_.outcome.merge({.preconditions = std::move(first_values)});
   }
 
   void stop_early() {
@@ -208,6 +209,7 @@ class LaunchCheck {
   }
 
   void conclude(const prover::Proof& proof) {
+    proof_ = proof;
     result_.outcome = outcome_of(context_, launch_, settings_, proof);
     result_.used_contents |= proof.used_contents;
     result_.needs_lazy_contents |= proof.met_lazy_contents;
@@ -290,7 +292,8 @@ class LaunchCheck {
       if (settings_.kinds.contains(Kind::Deadlock)) progress_.checks[Kind::Deadlock] = Status::Undecided;
     } else if (may_wait(*launch_.kernel)) {
       result_.used_contents = true;
-      std::optional<Outcome> proved = protocols::prove_progress(context_, solver_, launch_, sizes_, facts_, settings_);
+      std::optional<Outcome> proved =
+          protocols::prove_progress(context_, solver_, launch_, sizes_, facts_, proof_, settings_);
       progress_ = proved ? std::move(*proved) : check_progress(context_, launch_, settings_);
     } else if (settings_.kinds.contains(Kind::Deadlock)) {
       progress_.checks[Kind::Deadlock] = Status::Proved;
@@ -304,6 +307,7 @@ class LaunchCheck {
   smt::Solver solver_;
   semantics::Grid sizes_ = summary::open_grid(context_, launch_);
   std::vector<smt::Term> facts_;  // that were inferred
+  prover::Proof proof_;           // the latest, from those facts
   LaunchResult result_;
   Outcome found_;                    // only findings
   std::set<prover::Topic> starved_;  // their runs needed more fuel

@@ -93,8 +93,6 @@ bool FirstValues::follows(const Access& access, Term claim, Term supposed) const
     smt::Substitution ids = launch.to_work_item({group, zero, zero}, {local, zero, zero});
     known = terms_.both(known, terms_.implies(exists, terms_.substitute(required, ids)));
   }
-  // A stray atomic touches no word at all.
-  if (object.size) known = terms_.both(known, terms_.ult(access.address.offset, terms_.constant(64, *object.size)));
   return history_.holds_at(access, terms_.implies(known, claim));
 }
 

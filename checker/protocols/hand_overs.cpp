@@ -17,10 +17,12 @@ using smt::Term;
 
 namespace {
 
-// The rules take for granted that a word's own accesses are ordered by barriers alone.
-bool touches(const Word& word, const Access& access) {
-  return word.has(access) || std::count(word.initialisers.begin(), word.initialisers.end(), &access) != 0;
+bool initialises(const Word& word, const Access& access) {
+  return std::count(word.initialisers.begin(), word.initialisers.end(), &access) != 0;
 }
+
+// A word cannot order its own accesses.
+bool touches(const Word& word, const Access& access) { return word.has(access) || initialises(word, access); }
 
 // The one exception: a counter orders its additions before its plain reset.
 bool is_reset_after(const Word& counter, const Access& addition, const Access& reset) {
@@ -87,25 +89,30 @@ void HandOvers::by_claim(const Word& word, const Side& a, const Side& b, Argumen
   }
 }
 
-// A plain atomic store ends a release sequence, so whoever unlocks that way must pass on what they acquired.
+// A plain atomic store ends a release sequence. If one unlocks, a hand-over may pass through a holder in any group.
+Need HandOvers::need_for(const Word& lock, Need need) const {
+  for (const Access* release : lock.writes) {
+    if (!release->reads && release->region == summary::kGlobalMemory && !history_.launch.self.group_variables.empty())
+      need.scope = std::max(need.scope, release->instruction->sync.scope);
+  }
+  return need;
+}
+
+// Whoever unlocks by a plain atomic store must also pass on what they acquired.
 bool HandOvers::lock_covers(const Word& lock, const Side& side, const Need& need) const {
   return std::all_of(lock.writes.begin(), lock.writes.end(), [&](const Access* release) {
     const bool is_later = release->position > side.span.last->position &&
                           !history_.summary.guards.excludes(release->guard, side.span.last->guard);
     if (is_later && !history_.releases(*side.span.last, *release, need)) return false;
-    if (release->reads) return true;
-    Need chain = need;
-    if (release->region == summary::kGlobalMemory && !history_.launch.self.group_variables.empty()) {
-      chain.scope = std::max(need.scope, release->instruction->sync.scope);
-    }
-    return std::all_of(lock.acquires.begin(), lock.acquires.end(), [&](const Word::Acquire& acquire) {
-      return history_.passes_on(*acquire.access, acquire.succeeds, *release, chain);
-    });
+    return release->reads || std::all_of(lock.acquires.begin(), lock.acquires.end(), [&](const Word::Acquire& acquire) {
+             return history_.passes_on(*acquire.access, acquire.succeeds, *release, need);
+           });
   });
 }
 
 void HandOvers::by_lock(const Word& lock, const Side& a, const Side& b, Argument& argument) const {
   smt::Terms& terms = history_.terms;
+  const Need need = need_for(lock, argument.need);
   struct Holding {
     Term holds;
     Term address;
@@ -118,8 +125,7 @@ void HandOvers::by_lock(const Word& lock, const Side& a, const Side& b, Argument
       const Event& last = *side.span.last;
       // A loop that only one of the two barriers is in could hide a release between them.
       if (taking.position >= first.position || first.loop != last.loop) continue;
-      const Term holds =
-          terms.both(history_.acquired(taking, first, argument.need), still_holds(history_, lock, acquire, last));
+      const Term holds = terms.both(history_.acquired(taking, first, need), still_holds(history_, lock, acquire, last));
       holdings.push_back(
           {learnt_of(side, holds, argument), said_of(side, history_.seen(taking.address.offset, taking, first))});
     }
@@ -127,8 +133,7 @@ void HandOvers::by_lock(const Word& lock, const Side& a, const Side& b, Argument
   };
   const std::vector<Holding> of_a = holdings_of(a);
   const std::vector<Holding> of_b = holdings_of(b);
-  if (of_a.empty() || of_b.empty() || !lock_covers(lock, a, argument.need) || !lock_covers(lock, b, argument.need))
-    return;
+  if (of_a.empty() || of_b.empty() || !lock_covers(lock, a, need) || !lock_covers(lock, b, need)) return;
 
   const Term is_one_lock = are_rivals(*lock.acquires.front().access, a, b, argument.pair);
   for (const Holding& x : of_a) {
@@ -194,6 +199,11 @@ bool HandOvers::order(const Access& a, const Access& b, prover::Pair& pair, std:
   const auto has_protocol = [](const Word& word) { return word.protocol != Word::Protocol::None; };
   const auto has_rule = [&](const Word& word) { return has_protocol(word) || !word.claims.empty(); };
   if (a.is_async() || b.is_async() || std::none_of(words_.begin(), words_.end(), has_rule)) return false;
+  // A rule takes its word's first stores to come before all its atomics. A barrier ensures that, but a lock does not.
+  const auto would_spoil = [&](const Word& word) {
+    return has_rule(word) && ((initialises(word, a) && word.has(b)) || (initialises(word, b) && word.has(a)));
+  };
+  if (std::any_of(words_.begin(), words_.end(), would_spoil)) return false;
   Argument argument{{a.region, ir::Scope::Device, a.instruction->flags.is_volatile && b.instruction->flags.is_volatile},
                     pair,
                     {conflict.begin(), conflict.end()},

@@ -39,6 +39,7 @@ class HandOvers {
   smt::Term are_rivals(const Access& atomic, const Side& a, const Side& b, prover::Pair& pair) const;
   void by_claim(const Word& word, const Side& a, const Side& b, Argument& argument) const;
   void by_lock(const Word& lock, const Side& a, const Side& b, Argument& argument) const;
+  Need need_for(const Word& lock, Need need) const;
   bool lock_covers(const Word& lock, const Side& side, const Need& need) const;
   bool starts_unsignalled(const Word& word, const Access& read);
   void by_signal(const Word& word, const Side& earlier, const Side& later, Argument& argument);

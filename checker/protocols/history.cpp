@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checker/checks/happens_before.h"
+#include "checker/summary/sum.h"
 
 namespace clverify::checker::protocols {
 namespace {
@@ -140,6 +141,16 @@ bool History::holds_at(const Event& event, Term claim) const {
   std::vector<Term> conjuncts = known_at(event, std::array{claim});
   conjuncts.push_back(terms.negate(claim));
   return refutes(conjuncts);
+}
+
+bool History::may_overlap(const Access& a, const Access& b) const {
+  if (a.root != b.root) return false;
+  prover::Pair pair(launch, summary, prover::Relation::Any);
+  const summary::Address second = summary::address_at(terms, pair.second(b.address.offset));
+  std::vector<Term> conjuncts = known_at(a, std::array{a.address.offset});
+  pair.append_second(known_at(b, std::array{b.address.offset}), conjuncts);
+  conjuncts.push_back(summary::overlap(terms, a.address, a.size, second, pair.second(b.size)));
+  return !refutes(conjuncts);
 }
 
 bool History::may_meet(const Event& a, const Event& b, prover::Relation relation, Term of_a, Term of_b) const {

@@ -72,6 +72,8 @@ class History {
   bool refutes(std::span<const smt::Term> conjuncts) const;
   bool holds_at(const Event& event, smt::Term claim) const;
 
+  bool may_overlap(const Access& a, const Access& b) const;  // in any work-items and iterations
+
   // Whether two different work-items, so related, can make these events, with the two terms equal if they are given.
   bool may_meet(const Event& a, const Event& b, prover::Relation relation, smt::Term of_a = smt::Term::None,
                 smt::Term of_b = smt::Term::None) const;

@@ -5,7 +5,6 @@
 #include "checker/explorer/progress.h"
 #include "checker/preconditions/proposals.h"
 #include "checker/protocols/termination.h"
-#include "checker/prover/prove.h"
 
 namespace clverify::checker::protocols {
 namespace {
@@ -18,16 +17,9 @@ bool spoils_the_rules(const prover::Doubt& doubt) {
                      [&](const summary::Access& access) { return access.is_atomic() && access.root == doubt.object; });
 }
 
-std::optional<Termination> terminates(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
-                                      const semantics::Grid& sizes, std::vector<smt::Term> facts,
-                                      const Settings& settings) {
-  Settings safety = settings;
-  safety.kinds = {};
-  for (const Kind kind : {Kind::DataRace, Kind::BarrierDivergence, Kind::OutOfBounds}) safety.kinds.insert(kind);
-  const prover::Proof proof = prover::prove(
-      context, solver, launch, sizes, safety,
-      {.facts = std::move(facts), .first_detail = summary::Detail::Thorough, .effort = smt::Effort::Brief});
-  if (!proof.obstacles.empty() || proof.contradiction ||
+// The proof is one of races and divergence, at least.
+std::optional<Termination> terminates_by(const prover::Proof& proof, smt::Solver& solver, const Settings& settings) {
+  if (!proof.obstacles.empty() || proof.contradiction || proof.subjects.empty() ||
       std::any_of(proof.doubts.begin(), proof.doubts.end(), spoils_the_rules))
     return std::nullopt;
   Termination all{proof.preconditions};
@@ -39,6 +31,18 @@ std::optional<Termination> terminates(semantics::Context& context, smt::Solver& 
     all.needs_other_groups |= termination->needs_other_groups;
   }
   return all;
+}
+
+// By a proof of its own, in all detail.
+std::optional<Termination> terminates(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
+                                      const semantics::Grid& sizes, std::vector<smt::Term> facts,
+                                      const Settings& settings) {
+  Settings safety = settings;
+  safety.kinds = {};
+  for (const Kind kind : {Kind::DataRace, Kind::BarrierDivergence}) safety.kinds.insert(kind);
+  const prover::Request request{
+      .facts = std::move(facts), .first_detail = summary::Detail::Thorough, .effort = smt::Effort::Brief};
+  return terminates_by(prover::prove(context, solver, launch, sizes, safety, request), solver, settings);
 }
 
 // Safety may hold in any shape of launch, while a wait ends only if `get_local_id(0) == 0` means one work-item.
@@ -64,9 +68,12 @@ std::optional<Termination> terminates_in_natural_shape(semantics::Context& conte
 
 std::optional<Outcome> prove_progress(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
                                       const semantics::Grid& sizes, const std::vector<smt::Term>& facts,
-                                      const Settings& settings) {
+                                      const prover::Proof& safety, const Settings& settings) {
   if (settings.engine == Engine::Explorer || !settings.kinds.contains(Kind::Deadlock)) return std::nullopt;
-  std::optional<Termination> termination = terminates(context, solver, launch, sizes, facts, settings);
+  std::optional<Termination> termination;
+  if (settings.kinds.contains(Kind::DataRace) && settings.kinds.contains(Kind::BarrierDivergence))
+    termination = terminates_by(safety, solver, settings);
+  if (!termination) termination = terminates(context, solver, launch, sizes, facts, settings);
   if (!termination && settings.infers)
     termination = terminates_in_natural_shape(context, solver, launch, sizes, facts, settings);
   if (!termination) return std::nullopt;

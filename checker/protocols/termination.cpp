@@ -61,7 +61,7 @@ class TerminationProof {
     };
     if (std::any_of(summary_.actions.begin(), summary_.actions.end(), meets_others)) return false;
     const Rounds rounds(history_.launch.context, dependence_, loop);
-    if (changes_end_it(rounds, Term::None) && ends_on_steady_memory(rounds)) return true;
+    if (changes_end_it(rounds, Term::None) && ends_on_steady_memory(rounds, loop)) return true;
 
     const size_t first = waits_.size();
     for (const Access& access : summary_.accesses) {
@@ -98,10 +98,22 @@ class TerminationProof {
     return history_.refutes(std::array{changes, rounds.goes_on});
   }
 
-  bool ends_on_steady_memory(const Rounds& rounds) const {
+  // Whether a plain store of the loop itself may change what this instruction reads.
+  bool is_overwritten(const WaitLoop& loop, const ir::Instruction* poll) const {
+    const std::vector<Access>& accesses = summary_.accesses;
+    return std::any_of(accesses.begin(), accesses.end(), [&](const Access& store) {
+      return store.writes && !store.is_atomic() && is_in(loop, store) &&
+             std::any_of(accesses.begin(), accesses.end(), [&](const Access& read) {
+               return read.instruction == poll && history_.may_overlap(store, read);
+             });
+    });
+  }
+
+  bool ends_on_steady_memory(const Rounds& rounds, const WaitLoop& loop) const {
     std::vector<Term> conjuncts{rounds.goes_on};
     std::map<unsigned, smt::Symbol> memory;  // by width
     for (const Rounds::Poll& poll : rounds.polls) {
+      if (is_overwritten(loop, poll.instruction)) continue;
       const unsigned width = terms_.width(poll.loaded);
       if (!memory.contains(width)) memory.emplace(width, terms_.declare({"memory", width}));
       conjuncts.push_back(terms_.eq(poll.loaded, terms_.call(memory.at(width), std::array{poll.address})));
@@ -119,6 +131,8 @@ class TerminationProof {
 
   bool ends_on(const Wait& wait, Term value) const {
     const Event end = history_.end_of(wait.poll->loop);
+    // Leaving a loop inside the waiting one ends nothing.
+    if (end.instruction->block != dependence_.flow.loops[wait.loop->loop].header) return false;
     return history_.holds_at(
         end, terms_.both(history_.happened(*wait.poll, end), terms_.negate(terms_.eq(wait.poll->loaded, value))));
   }

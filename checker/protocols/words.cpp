@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "checker/prover/obligations.h"
 #include "checker/summary/sum.h"
 
 namespace clverify::checker::protocols {
@@ -32,8 +33,9 @@ class WordFinder {
       std::vector<const Access*> members{atomics.front()};
       atomics.erase(atomics.begin());
       for (size_t i = 0; i < members.size(); ++i) {
-        const auto apart = std::stable_partition(atomics.begin(), atomics.end(),
-                                                 [&](const Access* other) { return may_overlap(*members[i], *other); });
+        const auto apart = std::stable_partition(atomics.begin(), atomics.end(), [&](const Access* other) {
+          return history_.may_overlap(*members[i], *other);
+        });
         members.insert(members.end(), atomics.begin(), apart);
         atomics.erase(atomics.begin(), apart);
       }
@@ -44,16 +46,6 @@ class WordFinder {
   }
 
  private:
-  bool may_overlap(const Access& a, const Access& b) const {
-    if (a.root != b.root) return false;
-    prover::Pair pair(history_.launch, history_.summary, prover::Relation::Any);
-    const summary::Address second = summary::address_at(terms_, pair.second(b.address.offset));
-    std::vector<Term> conjuncts = history_.known_at(a, std::array{a.address.offset});
-    pair.append_second(history_.known_at(b, std::array{b.address.offset}), conjuncts);
-    conjuncts.push_back(summary::overlap(terms_, a.address, a.size, second, pair.second(b.size)));
-    return !history_.refutes(conjuncts);
-  }
-
   bool changes_nothing(const Access& access) const {
     if (!access.writes) return true;
     const AtomicOp op = op_of(access);
@@ -74,17 +66,21 @@ class WordFinder {
     };
     Word word;
     for (const Access* atomic : atomics) {
-      if (!is_whole(*atomic) || (atomic->writes && atomic->stored == Term::None)) return std::nullopt;
+      if (!is_whole(*atomic) || (atomic->writes && atomic->stored == Term::None) ||
+          !prover::stays_in_bounds(history_.solver, history_.subject, *atomic))
+        return std::nullopt;
       (changes_nothing(*atomic) ? word.reads : word.writes).push_back(atomic);
     }
     for (const Access& access : history_.summary.accesses) {
       const bool is_peek = access.instruction->op == ir::Op::Load && access.instruction->flags.is_volatile;
       if (access.root != first.root || access.is_atomic() || (!access.writes && !is_peek)) continue;
       if (std::none_of(atomics.begin(), atomics.end(),
-                       [&](const Access* atomic) { return may_overlap(access, *atomic); }))
+                       [&](const Access* atomic) { return history_.may_overlap(access, *atomic); }))
         continue;
       if (access.writes) (comes_before(access, first) ? word.initialisers : word.resets).push_back(&access);
-      if (is_peek && is_whole(access) && access.loaded != Term::None) word.reads.push_back(&access);
+      if (is_peek && is_whole(access) && access.loaded != Term::None &&
+          prover::stays_in_bounds(history_.solver, history_.subject, access))
+        word.reads.push_back(&access);
     }
     return word;
   }

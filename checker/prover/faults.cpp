@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "checker/prover/obligations.h"
+#include "checker/summary/sum.h"
 
 namespace clverify::checker::prover {
 namespace {
@@ -40,6 +41,14 @@ void check_bounds(Inquiry& inquiry, Cluster members) {
     conjuncts.push_back(terms.negate(own_is_inside));
     inquiry.examine({Kind::OutOfBounds, nullptr, {&access}, std::move(conjuncts), {}, {}, access.root});
   }
+}
+
+// A stray write is dropped whole, though a load may find some of its bytes in bounds, or through another view.
+bool may_stray_in_part(const smt::Terms& terms, const summary::Summary& summary, const Access& access) {
+  const std::optional<uint64_t> size = terms.constant_value(access.size);
+  const std::optional<uint64_t> limit = summary.memory[access.object].size;
+  return access.writes && limit &&
+         (access.object != access.root || !size || !summary::is_aligned(access.address, *size) || *limit % *size != 0);
 }
 
 void check_access_flags(Inquiry& inquiry, const Access& access) {
@@ -86,14 +95,23 @@ Term is_in_bounds(smt::Terms& terms, const summary::Summary& summary, const Acce
   return terms.either(is_empty, fits);
 }
 
+bool stays_in_bounds(smt::Solver& solver, const summary::SummarisedLaunch& subject, const Access& access) {
+  smt::Terms& terms = subject.launch->context.terms;
+  const Term is_inside = is_in_bounds(terms, subject.summary, access, access.size);
+  return terms.is_true(is_inside) ||
+         solver.proves(subject.summary.conditions(terms, access, std::array{is_inside}), is_inside, smt::Effort::Brief);
+}
+
 void check_faults(Inquiry& inquiry, std::span<const Cluster> clusters) {
   for (const summary::Action& action : inquiry.summary.actions) {
     if (action.instruction->op == ir::Op::Check) check_condition(inquiry, action);
     if (action.instruction->op == ir::Op::Call || action.instruction->op == ir::Op::Spawn) check_call(inquiry, action);
   }
   for (const Cluster& cluster : clusters) {
-    const bool is_trusted =
-        std::any_of(cluster.begin(), cluster.end(), [](const Access* access) { return access->is_trusted; });
+    const bool is_trusted = std::any_of(cluster.begin(), cluster.end(), [&](const Access* access) {
+      return access->is_trusted ||
+             (inquiry.is_trusted(access->root) && may_stray_in_part(inquiry.terms, inquiry.summary, *access));
+    });
     if (is_trusted || inquiry.kinds.contains(Kind::OutOfBounds)) check_bounds(inquiry, cluster);
     if (!inquiry.kinds.contains(Kind::ApiMisuse)) continue;
     for (const Access* access : cluster) check_access_flags(inquiry, *access);

@@ -22,6 +22,8 @@ bool search_mistyped_loads(Inquiry& inquiry);
 // Whether `size` bytes at the access's address lie in its object.
 smt::Term is_in_bounds(smt::Terms& terms, const summary::Summary& summary, const summary::Access& access,
                        smt::Term size);
+// Whether that is proved of every such access. A stray atomic gives any value, so no rule about atomics holds of it.
+bool stays_in_bounds(smt::Solver& solver, const summary::SummarisedLaunch& subject, const summary::Access& access);
 
 // Those that a proof must cover, the most usual first.
 std::vector<unsigned> sub_group_sizes_for(const semantics::Launch& launch, const Settings& settings);

@@ -8,6 +8,7 @@
 
 #include "checker/prover/obligations.h"
 #include "checker/prover/tickets.h"
+#include "checker/summary/relevance.h"
 
 namespace clverify::checker::prover {
 namespace {
@@ -44,6 +45,27 @@ bool has_free_argument(const Inquiry& inquiry) {
   return false;
 }
 
+// A requirement holds for every work-item. Where a part of it speaks of ids alone, says it of one that it fails for.
+void add_failing_instances(Inquiry& inquiry, smt::Term requirement, std::vector<smt::Term>& conjuncts) {
+  smt::Terms& terms = inquiry.terms;
+  const std::vector<smt::Term>& ids = inquiry.launch.self.variables;
+  const auto is_other_symbol = [&](smt::Term term) {
+    return terms.node(term).kind == smt::NodeKind::Symbol && std::count(ids.begin(), ids.end(), term) == 0;
+  };
+  std::vector<smt::Term> parts;
+  summary::split_conjuncts(terms, requirement, parts);
+  for (const smt::Term part : parts) {
+    const std::vector<smt::Term> mentioned = terms.subterms(std::array{part});
+    if (std::any_of(mentioned.begin(), mentioned.end(), is_other_symbol)) continue;
+    const smt::Term fails = terms.both(inquiry.launch.exists(), terms.negate(part));
+    const smt::Answer answer = inquiry.ask({fails});
+    if (answer.result != smt::Satisfiability::Satisfiable) continue;
+    smt::Substitution instance;
+    for (const smt::Term id : ids) instance.emplace(id, terms.constant(64, answer.model.evaluate(terms, id)));
+    conjuncts.push_back(terms.negate(terms.substitute(fails, instance)));
+  }
+}
+
 bool is_open(const Doubt& doubt) { return !doubt.is_speculative && !doubt.is_confirmed; }
 
 class Prover {
@@ -76,8 +98,11 @@ class Prover {
       try {
         inquiry = inquire(sizes, options);
       } catch (const Unsupported& unsupported) {
-        if (inquiry != nullptr && options.untrusted.empty()) break;
-        return give_up({unsupported.place(), unsupported.what()});
+        if (inquiry == nullptr || inquiry->subject->options.detail == options.detail)
+          return give_up({unsupported.place(), unsupported.what()});
+        // The summary before left questions to this one, so it is made again, as the last.
+        last_detail_ = options.detail = inquiry->subject->options.detail;
+        continue;
       }
       if (proof_.contradiction) return;
       if (request_.trial != Trial::No && std::any_of(inquiry->doubts.begin(), inquiry->doubts.end(), is_open)) {
@@ -121,7 +146,7 @@ class Prover {
 
   bool may_refine(const Inquiry& inquiry) const {
     const summary::Options& options = inquiry.subject->options;
-    return options.detail < request_.last_detail &&
+    return options.detail < last_detail_ &&
            !(has_confirmed_error() && (options.detail > Detail::Addresses || !options.untrusted.empty()));
   }
 
@@ -169,13 +194,15 @@ class Prover {
       if (fact.guard != summary::kAlways || fact.loop != ir::kNone || (fact.position > 0 && fact.assumption == nullptr))
         continue;
       conjuncts.push_back(fact.condition);
-      if (fact.assumption != nullptr) last = fact.assumption;
+      if (fact.assumption == nullptr) continue;
+      last = fact.assumption;
+      if (summary::is_requirement(*last)) add_failing_instances(inquiry, fact.condition, conjuncts);
     }
-    const auto is_requirement = [&](const ir::Instruction& instruction) {
+    const auto is_assumption = [&](const ir::Instruction& instruction) {
       if (instruction.op == ir::Op::Assume && last == nullptr) last = &instruction;
       return instruction.op == ir::Op::Assume;
     };
-    if (!has_instruction(*launch_.kernel, is_requirement) && request_.facts.empty()) return;
+    if (!has_instruction(*launch_.kernel, is_assumption) && request_.facts.empty()) return;
     if (inquiry.ask(std::move(conjuncts)).result == smt::Satisfiability::Unsatisfiable) {
       proof_.contradiction = (last != nullptr ? last->range : launch_.kernel->range).place();
     }
@@ -256,6 +283,7 @@ class Prover {
   bool infers_;
   const Request& request_;
   Detail first_detail_ = request_.first_detail;
+  Detail last_detail_ = request_.last_detail;
   Proof proof_;
   std::vector<Doubt> confirmed_;
   std::set<Topic> failed_;

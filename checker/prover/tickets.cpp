@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "checker/prover/obligations.h"
 #include "checker/summary/sum.h"
 #include "smt/bounds.h"
 
@@ -23,6 +24,7 @@ Tickets::Tickets(smt::Solver& solver, const summary::SummarisedLaunch& subject)
 }
 
 std::optional<Tickets::Ticket> Tickets::ticket_for(const Access& access) const {
+  if (!stays_in_bounds(solver_, subject_, access)) return std::nullopt;
   const summary::SymbolicLaunch& launch = *subject_.launch;
   const auto gain_of = [&](const Access& addition) {
     const smt::Interval amounts = smt::interval_of(terms_, addition.stored, true);

@@ -76,7 +76,7 @@ class Binder {
       side = extension->a;
       is_signed = false;
     } else if (const auto signed_extension = smt::match(terms_, side, ir::Op::SExt)) {
-      if (!is_signed && values.high > INT32_MAX) return;
+      if (!is_signed && values.high >= smt::power_of_two(terms_.width(side) - 1)) return;
       if (!is_signed) values.low = std::max<smt::Integer>(values.low, 0);
       side = signed_extension->a;
       is_signed = true;

@@ -23,7 +23,8 @@ Executor::Executor(smt::Solver& solver, const SymbolicLaunch& launch, const ir::
       summary_(terms_, launch.launch.memory),
       unknowns_(launch),
       log_(launch, summary_, options_.detail),
-      registers_(kernel_.instructions.size()) {
+      registers_(kernel_.instructions.size()),
+      nested_effects_(flow.loops.size()) {
   if (goal == Goal::Values) steering_.emplace(kernel_, flow, Goal::Addresses, last_block);
   summary_.facts = launch.facts;
   for (size_t i = 0; i < kernel_.parameters.size(); ++i) {
@@ -135,7 +136,8 @@ void Executor::run_block(BlockId block, std::vector<Edge>& edges) {
   const ir::Block& code = kernel_.blocks[block];
   launch_.context.deadline.enforce();
   executed_ += code.instructions.size();
-  if (executed_ > kMaxInstructions) throw Unsupported(kernel_.range.place(), "its loops are nested too deeply");
+  if (executed_ > kMaxInstructions)
+    throw Unsupported(kernel_.range.place(), "it is too long for the prover, with its loops probed and unrolled");
   for (const ir::ValueId value : code.instructions) execute(value);
 
   const ir::ValueId terminator = code.instructions.back();

@@ -183,7 +183,8 @@ Symbolic Executor::async_copy(const ir::Instruction& instruction) {
       access.writes = side == 0;
       access.reads = side == 1;
       if (access.writes) {
-        const Sharing sharing = is_settled(access.root, outside.guard) ? Sharing::Group : Sharing::Nobody;
+        const Sharing sharing =
+            is_settled(access.root, outside.guard, log_.changes().size()) ? Sharing::Group : Sharing::Nobody;
         log({.guard = outside.guard, .object = access.root, .scope = unknowns_.scope(sharing)});
       }
       record(access);

@@ -1,5 +1,6 @@
-// Symbolic execution of a kernel that merges paths at joins. Blocks are in execute_blocks.cpp, loops in probe_loops.cpp
-// and execute_loops.cpp, values in execute_values.cpp, and memory in execute_memory.cpp.
+// Symbolic execution of a kernel that merges paths at joins. Blocks are in execute_blocks.cpp, loops in
+// execute_loops.cpp, probe_loops.cpp and summarise_loops.cpp, values in execute_values.cpp, and memory in
+// execute_memory.cpp.
 #pragma once
 
 #include <map>
@@ -52,14 +53,9 @@ class Executor {
     bool wants_unrolling = false;
   };
 
-  struct Probe {
-    std::optional<Recurrences> recurrences;  // none if the latch is never reached
-    LoopEffects effects;
-    std::vector<smt::Term> known_at_latch;
-  };
-
   struct Checkpoint;
   struct Iteration;
+  struct Probe;
 
   // Blocks.
   std::vector<Edge> run_region(uint32_t loop, ir::BlockId first, Path path);
@@ -73,16 +69,25 @@ class Executor {
 
   // Loops.
   std::vector<Edge> run_loop(uint32_t loop, Path entry);
+  Iteration run_iteration(uint32_t loop, Path path);
+  void push_loop(uint32_t loop, smt::Term counter, GuardId entry, GuardId header);
+  void pop_loop(const Iteration& iteration);
   Probe probe(uint32_t loop, Path entry);
-  bool run_probe(uint32_t loop, Path entry, Probe& probe);
-  bool observe_writes(const Checkpoint& start, Path entry, Path latch, LoopEffects& effects);
-  bool is_settled(semantics::ObjectId object, GuardId guard);
+  void undo(const Probe& probe);
+  std::vector<Carried> place_holders(Probe& probe);
+  bool add_pointees(ir::ValueId phi, smt::Term object, LoopEffects& effects);
+  bool run_probe(Probe& probe);
+  bool observe_writes(Probe& probe, GuardId latch);
+  bool is_settled(semantics::ObjectId object, GuardId guard, size_t changes);
   void overwrite(const LoopEffects& effects, GuardId guard);
-  bool should_unroll(uint32_t loop, const Probe& probe, const TripCount& trips) const;
+  bool should_unroll(const Probe& probe, const TripCount& trips) const;
   std::vector<Edge> unroll(uint32_t loop, Path entry, uint64_t bound);
-  std::vector<Edge> summarise_loop(uint32_t loop, Path entry, const Probe& probe, const TripCount& trips);
-  Path open_loop(uint32_t loop, Path entry, const Probe& probe, const TripCount& trips);
-  std::vector<Edge> close_loop(uint32_t loop, LoopId id, std::vector<Edge> exits, const Checkpoint& start);
+  Recurrences::Solution solve(const Probe& probe, const TripCount& trips);
+  std::vector<Edge> summarise_loop(const Probe& probe, const TripCount& trips);
+  std::vector<Edge> summarise_by_probe(const Probe& probe, const TripCount& trips);
+  Path open_loop(const Probe& probe, const TripCount& trips);
+  void find_reached(Loop& summary);
+  std::vector<Edge> close_loop(const Probe& probe, std::vector<Edge> exits, smt::Substitution forms);
   std::vector<Edge> chain_exits(GuardId entry, std::vector<Edge> exits, std::span<const smt::Term> conditions);
   void find_live_outs();
 
@@ -142,6 +147,7 @@ class Executor {
 
   std::vector<Symbolic> registers_;
   std::vector<std::vector<ir::ValueId>> live_outs_;  // of each loop
+  std::vector<LoopEffects> nested_effects_;          // of each loop, as the probes within other probes have found them
   std::set<semantics::ObjectId> tracked_;            // a needed load may read these
   std::vector<semantics::ObjectId> reads_;           // the objects that needed loads have read
   std::map<std::pair<semantics::ObjectId, ir::ImageQuery>, smt::Term> image_facts_;

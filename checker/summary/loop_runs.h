@@ -40,4 +40,18 @@ struct Executor::Iteration {
   std::optional<Edge> latch;
 };
 
+// A run of a loop's body on placeholders. What it did stays in the summary until it is undone.
+struct Executor::Probe {
+  uint32_t loop = ir::kNone;
+  Path entry;
+  Checkpoint start;
+  std::vector<std::pair<ir::ValueId, Symbolic>> firsts;  // of the header's phis
+  LoopEffects effects;
+  std::optional<Recurrences> recurrences;
+  std::vector<Edge> exits;
+  std::vector<smt::Term> known_at_latch;
+
+  LoopId id() const { return static_cast<LoopId>(start.loops); }  // and that of the summary which replaces it
+};
+
 }  // namespace clverify::checker::summary

@@ -69,6 +69,7 @@ class MemoryLog {
   void truncate(size_t size) { changes_.resize(size); }
 
   smt::Term read(const Read& read) { return read_before(read, changes_.size()); }
+  smt::Term read_before(const Read& read, size_t end);  // as if the log ended there
   Region region_of(semantics::ObjectId object) const;
 
  private:
@@ -77,7 +78,6 @@ class MemoryLog {
     smt::Term value = smt::Term::None;
   };
 
-  smt::Term read_before(const Read& read, size_t end);
   bool misses(const Read& read, const Change& change) const;
   bool forgets(const Read& read, const Change& change, size_t choices) const;
   smt::Term read_bytewise(const Read& read, size_t end);

@@ -23,17 +23,6 @@ bool is_about_inputs(const smt::Terms& terms, const SymbolicLaunch& launch, Term
   });
 }
 
-// Each loop is probed before it is summarised, so each level doubles the work.
-void refuse_deep_nesting(const ir::Function& kernel, const ir::ControlFlow& flow) {
-  constexpr unsigned kMaxLoopDepth = 12;
-  std::vector<unsigned> depths;
-  for (const ir::Loop& loop : flow.loops) {
-    if (depths.emplace_back(loop.parent == ir::kNone ? 1 : depths[loop.parent] + 1) <= kMaxLoopDepth) continue;
-    throw Unsupported(kernel[kernel.blocks[loop.header].instructions.back()].range.place(),
-                      "loops nest deeper than the prover's limit of " + std::to_string(kMaxLoopDepth));
-  }
-}
-
 }  // namespace
 
 SummarisedLaunch summarise(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
@@ -41,7 +30,6 @@ SummarisedLaunch summarise(semantics::Context& context, smt::Solver& solver, con
   const ir::Function& kernel = *launch.kernel;
   const ir::ControlFlow flow(kernel);
   if (!flow.is_reducible) throw Unsupported(kernel.range.place(), "a `goto` jumps into the middle of a loop");
-  refuse_deep_nesting(kernel, flow);
 
   std::vector<Term> given = launch.facts;
   given.insert(given.end(), options.facts.begin(), options.facts.end());

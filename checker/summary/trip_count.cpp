@@ -34,6 +34,7 @@ TripCount::TripCount(const Recurrences& loop, const Entails& entails) : loop_(lo
     Term trips = Term::None;
     if (loop.is_invariant(condition)) {
       trips = terms_.select(condition, never, terms_.constant(64, 0));
+      bound = std::min(bound, terms_.range(trips).high);
     } else if (const std::optional<Test> test = ordering_test(condition)) {
       if (!follow(*test, entails, trips)) is_exact = false;
     } else if (!follow_inequality(condition, trips)) {
