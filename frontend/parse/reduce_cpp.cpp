@@ -49,7 +49,7 @@ class CppReducer {
       ++at_;
     } else if (token.is_name() && ahead(1).word == Word::DoubleColon) {
       take_qualified_name();
-    } else if (token.text() == "istreambuf_iterator" && ahead(1).word == Word::Less && ahead(2).word == Word::Char) {
+    } else if (token.text() == "istreambuf_iterator" && ahead(2).word == Word::Char && ahead(3).word == Word::Greater) {
       keep();
       at_ += 3;
     } else if (token.word == Word::RightBrace && !open_wrappers_.empty() && open_wrappers_.back().depth == depth_) {

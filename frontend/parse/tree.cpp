@@ -5,42 +5,14 @@
 
 #include <vector>
 
+#include "frontend/preprocess/precedence.h"
+
 namespace clverify::frontend {
 namespace {
 
 using Tree = grammar::CParser;
 using ast::Expr;
 using ast::ExprKind;
-
-int precedence_of(Word op) {
-  switch (op) {
-    case Word::LogicalOr:
-      return 1;
-    case Word::LogicalAnd:
-      return 2;
-    case Word::Bar:
-      return 3;
-    case Word::Caret:
-      return 4;
-    case Word::Ampersand:
-      return 5;
-    case Word::Equal:
-    case Word::NotEqual:
-      return 6;
-    case Word::ShiftLeft:
-    case Word::ShiftRight:
-      return 8;
-    case Word::Plus:
-    case Word::Minus:
-      return 9;
-    case Word::Star:
-    case Word::Slash:
-    case Word::Percent:
-      return 10;
-    default:
-      return 7;
-  }
-}
 
 ast::StatementKind statement_kind_of(Word keyword) {
   using Kind = ast::StatementKind;

@@ -1,93 +1,153 @@
-// Hands the condition of an `#if` to Boost.Wave's evaluator.
+// Evaluates the condition of an `#if` as GCC does: in 64 bits, which wrap around.
+//
+// Boost.Wave's evaluator is not used, because it traps on `INT64_MIN / -1` and takes `~` of a comparison for `!`.
 #include "frontend/preprocess/condition.h"
 
 #include <fmt/core.h>
 
-#define BOOST_WAVE_SUPPORT_HAS_INCLUDE 0
-#include <boost/wave/cpp_exceptions.hpp>
-#include <boost/wave/cpplexer/cpp_lex_token.hpp>
-#include <boost/wave/grammars/cpp_expression_grammar_gen.hpp>
+#include <utility>
 
 #include "frontend/preprocess/literal.h"
+#include "frontend/preprocess/precedence.h"
 
 namespace clverify::frontend {
 namespace {
 
-using ConditionToken = boost::wave::cpplexer::lex_token<>;
-using ConditionGrammar = boost::wave::grammars::expression_grammar_gen<ConditionToken>;
+constexpr size_t kMaxConditionDepth = 256;
 
-// Wave's evaluator recurses, with large frames.
-constexpr size_t kMaxConditionDepth = 64;
+struct Integer {
+  uint64_t bits = 0;
+  bool is_unsigned = false;
 
-boost::wave::token_id operator_id_of(const Token& token) {
-  namespace wave = boost::wave;
+  bool is_negative() const { return !is_unsigned && bits > INT64_MAX; }
+  uint64_t magnitude() const { return is_negative() ? -bits : bits; }
+};
+
+Integer truth_of(bool holds) { return {holds ? 1U : 0U}; }
+
+bool is_less(Integer a, Integer b) { return a.is_negative() != b.is_negative() ? a.is_negative() : a.bits < b.bits; }
+
+// A negative count shifts the other way.
+Integer shifted(Integer value, Integer count, bool is_leftward) {
+  const uint64_t places = count.magnitude();
+  if (is_leftward != count.is_negative()) return {places < 64 ? value.bits << places : 0, value.is_unsigned};
+  const uint64_t sign = value.is_negative() ? UINT64_MAX : 0;
+  return {(places < 64 ? (value.bits ^ sign) >> places : 0) ^ sign, value.is_unsigned};
+}
+
+uint64_t divided(Integer a, Integer b, bool wants_remainder) {
+  if (b.bits == 0) return 0;
+  const uint64_t size = wants_remainder ? a.magnitude() % b.magnitude() : a.magnitude() / b.magnitude();
+  return a.is_negative() != (b.is_negative() && !wants_remainder) ? -size : size;
+}
+
+Integer combined(Word op, Integer a, Integer b) {
+  if (op == Word::ShiftLeft || op == Word::ShiftRight) return shifted(a, b, op == Word::ShiftLeft);
+  const bool is_unsigned = a.is_unsigned = b.is_unsigned = a.is_unsigned || b.is_unsigned;
   // clang-format off
-  constexpr std::pair<Word, wave::token_id> kOperators[] = {
-      {Word::LeftParen, wave::T_LEFTPAREN}, {Word::RightParen, wave::T_RIGHTPAREN}, {Word::Not, wave::T_NOT},
-      {Word::LogicalAnd, wave::T_ANDAND}, {Word::LogicalOr, wave::T_OROR}, {Word::Equal, wave::T_EQUAL},
-      {Word::NotEqual, wave::T_NOTEQUAL}, {Word::Less, wave::T_LESS}, {Word::Greater, wave::T_GREATER},
-      {Word::LessEqual, wave::T_LESSEQUAL}, {Word::GreaterEqual, wave::T_GREATEREQUAL}, {Word::Plus, wave::T_PLUS},
-      {Word::Minus, wave::T_MINUS}, {Word::Star, wave::T_STAR}, {Word::Slash, wave::T_DIVIDE},
-      {Word::Percent, wave::T_PERCENT}, {Word::ShiftLeft, wave::T_SHIFTLEFT}, {Word::ShiftRight, wave::T_SHIFTRIGHT},
-      {Word::Ampersand, wave::T_AND}, {Word::Bar, wave::T_OR}, {Word::Caret, wave::T_XOR},
-      {Word::Tilde, wave::T_COMPL}, {Word::Question, wave::T_QUESTION_MARK}, {Word::Colon, wave::T_COLON},
-  };
+  switch (op) {
+    case Word::LogicalOr: return truth_of(a.bits != 0 || b.bits != 0);
+    case Word::LogicalAnd: return truth_of(a.bits != 0 && b.bits != 0);
+    case Word::Equal: return truth_of(a.bits == b.bits);
+    case Word::NotEqual: return truth_of(a.bits != b.bits);
+    case Word::Less: return truth_of(is_less(a, b));
+    case Word::Greater: return truth_of(is_less(b, a));
+    case Word::LessEqual: return truth_of(!is_less(b, a));
+    case Word::GreaterEqual: return truth_of(!is_less(a, b));
+    case Word::Bar: return {a.bits | b.bits, is_unsigned};
+    case Word::Caret: return {a.bits ^ b.bits, is_unsigned};
+    case Word::Ampersand: return {a.bits & b.bits, is_unsigned};
+    case Word::Plus: return {a.bits + b.bits, is_unsigned};
+    case Word::Minus: return {a.bits - b.bits, is_unsigned};
+    case Word::Star: return {a.bits * b.bits, is_unsigned};
+    default: return {divided(a, b, op == Word::Percent), is_unsigned};
+  }
   // clang-format on
-  for (const auto& [word, id] : kOperators) {
-    if (word == token.word) return id;
-  }
-  fail(token.range, fmt::format("`{}` cannot stand in the condition of an `#if`", token.text()));
 }
 
-// Numbers are respelled in decimal, because Wave knows fewer forms of them.
-ConditionToken condition_token(const Token& token) {
-  const ConditionToken::position_type nowhere;
-  std::string digits = token.text() == "true" ? "1" : "0";
-  if (token.kind == TokenKind::Number) {
-    const NumberLiteral number = read_number(token);
-    if (number.is_float) fail(token.range, "the condition of an `#if` cannot have a floating-point number");
-    digits = fmt::format("{}{}", number.bits, number.has_unsigned_suffix || number.bits > INT64_MAX ? "u" : "");
-  } else if (token.kind == TokenKind::Character) {
-    digits = std::to_string(static_cast<uint32_t>(read_character(token)));
-  } else if (token.kind != TokenKind::Identifier || token.word == Word::LogicalAnd || token.word == Word::LogicalOr ||
-             token.word == Word::Not) {
-    return {operator_id_of(token), "", nowhere};
-  }
-  return {boost::wave::T_INTLIT, digits.c_str(), nowhere};
-}
+// `counts` is false in an operand that `&&`, `||` or `?:` skips, where a zero divisor is no error.
+class ConditionReader {
+ public:
+  ConditionReader(std::span<const Token> tokens, SourceRange directive) : rest_(tokens), directive_(directive) {}
 
-void limit_nesting(std::span<const Token> tokens, SourceRange directive) {
-  size_t parentheses = 0;
-  size_t choices = 0;
-  size_t prefixes = 0;
-  for (const Token& token : tokens) {
-    if (token.word == Word::LeftParen) ++parentheses;
-    if (token.word == Word::RightParen && parentheses > 0) --parentheses;
-    if (token.word == Word::Question) ++choices;
-    prefixes = token.kind == TokenKind::Punctuator && token.word != Word::RightParen ? prefixes + 1 : 0;
-    if (std::max({parentheses, choices, prefixes}) > kMaxConditionDepth) {
-      fail(directive, fmt::format("this condition nests deeper than the limit of {}", kMaxConditionDepth));
+  bool holds() {
+    const Integer value = conditional(true, 0);
+    if (!rest_.empty()) refuse("is ill-formed");
+    return value.bits != 0;
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view problem) const {
+    fail(directive_, fmt::format("the condition of this `#if` {}", problem));
+  }
+
+  const Token& take() {
+    if (rest_.empty()) refuse("is ill-formed");
+    return std::exchange(rest_, rest_.subspan(1)).front();
+  }
+
+  Word next_word() const { return rest_.empty() ? Word::None : rest_.front().word; }
+
+  void expect(Word word) {
+    if (take().word != word) refuse("is ill-formed");
+  }
+
+  Integer conditional(bool counts, size_t depth) {
+    const Integer test = binary(1, counts, depth);
+    if (next_word() != Word::Question) return test;
+    take();
+    const Integer first = conditional(counts && test.bits != 0, depth + 1);
+    expect(Word::Colon);
+    const Integer second = conditional(counts && test.bits == 0, depth + 1);
+    return {test.bits != 0 ? first.bits : second.bits, first.is_unsigned || second.is_unsigned};
+  }
+
+  // Takes the operators that bind at least as tightly as `lowest`.
+  Integer binary(int lowest, bool counts, size_t depth) {
+    Integer left = unary(counts, depth);
+    while (precedence_of(next_word()) >= lowest) {
+      const Word op = take().word;
+      const bool is_skipped = op == (left.bits != 0 ? Word::LogicalOr : Word::LogicalAnd);
+      const Integer right = binary(precedence_of(op) + 1, counts && !is_skipped, depth);
+      if (counts && right.bits == 0 && (op == Word::Slash || op == Word::Percent)) refuse("divides by zero");
+      left = combined(op, left, right);
     }
+    return left;
   }
-}
+
+  Integer unary(bool counts, size_t depth) {
+    if (depth > kMaxConditionDepth) refuse(fmt::format("nests deeper than the limit of {}", kMaxConditionDepth));
+    const Token& token = take();
+    const Word word = token.word;
+    if (word == Word::LeftParen) {
+      const Integer inner = conditional(counts, depth + 1);
+      expect(Word::RightParen);
+      return inner;
+    }
+    if (word != Word::Not && word != Word::Tilde && word != Word::Minus && word != Word::Plus) return leaf(token);
+    const Integer operand = unary(counts, depth + 1);
+    if (word == Word::Not) return truth_of(operand.bits == 0);
+    if (word == Word::Plus) return operand;
+    return {word == Word::Minus ? -operand.bits : ~operand.bits, operand.is_unsigned};
+  }
+
+  Integer leaf(const Token& token) const {
+    if (token.kind == TokenKind::Identifier) return truth_of(token.text() == "true");
+    if (token.kind == TokenKind::Character) return {static_cast<uint64_t>(int64_t{read_character(token)})};
+    if (token.kind != TokenKind::Number) refuse("is ill-formed");
+    const NumberLiteral number = read_number(token);
+    if (number.is_float) refuse("has a floating-point number");
+    return {number.bits, number.has_unsigned_suffix || number.bits > INT64_MAX};
+  }
+
+  std::span<const Token> rest_;
+  SourceRange directive_;
+};
 
 }  // namespace
 
 bool condition_holds(std::span<const Token> tokens, SourceRange directive) {
-  limit_nesting(tokens, directive);
-  ConditionGrammar::token_sequence_type list;
-  for (const Token& token : tokens) list.push_back(condition_token(token));
-  boost::wave::grammars::value_error status = boost::wave::grammars::error_noerror;
-  bool holds = false;
-  try {
-    holds = ConditionGrammar::evaluate(list.begin(), list.end(), ConditionToken::position_type(), true, status);
-  } catch (const boost::wave::cpp_exception&) {
-    fail(directive, "the condition of this `#if` is ill-formed");
-  }
-  if ((status & boost::wave::grammars::error_division_by_zero) != 0) {
-    fail(directive, "the condition of this `#if` divides by zero");
-  }
-  return holds;
+  return ConditionReader(tokens, directive).holds();
 }
 
 }  // namespace clverify::frontend

@@ -49,6 +49,7 @@ namespace wave = boost::wave;
 constexpr size_t kMaxMacroDepth = 256;
 constexpr size_t kMaxHeldTokens = 1'000'000;  // in results and open arguments, blanks included
 constexpr size_t kMaxExpansions = 1'000'000;  // during one call in the source
+constexpr size_t kMaxMadeBytes = 16 << 20;    // by `#` and `##`, likewise
 
 }  // namespace
 
@@ -79,7 +80,7 @@ class Macros::Engine {
     for (const Token& token : tokens) append(input, token, token.range);
     add_introduced();
     map_.get_main_pos() = WavePosition(site);
-    expansions_ = 0;
+    expansions_ = made_bytes_ = 0;
     token_sequence_type output;
     try {
       auto first = input.begin();
@@ -118,7 +119,9 @@ class Macros::Engine {
       result.front() = {wave::T_PP_NUMBER, std::to_string(counter_++), WavePosition()};
     }
     for (WaveToken& token : result) {
-      if (token.name != nullptr || wave::token_id(token) != wave::T_IDENTIFIER) continue;
+      if (token.name != nullptr) continue;
+      limit_text(token.get_value().size());
+      if (wave::token_id(token) != wave::T_IDENTIFIER) continue;
       token.name = names_.intern(token.get_value());
       introduce(*token.name);
     }
@@ -156,6 +159,13 @@ class Macros::Engine {
   void limit_tokens(size_t more) const {
     if (held_tokens_.back() + more > kMaxHeldTokens) {
       fail(site(), fmt::format("expanding this macro takes more than the limit of {} tokens", kMaxHeldTokens));
+    }
+  }
+
+  void limit_text(size_t more) {
+    made_bytes_ += more;
+    if (made_bytes_ > kMaxMadeBytes) {
+      fail(site(), fmt::format("this macro pastes or quotes more than the limit of {} MiB", kMaxMadeBytes >> 20));
     }
   }
 
@@ -272,6 +282,7 @@ class Macros::Engine {
   std::vector<const Name*> introduced_;
   std::vector<size_t> held_tokens_ = {0};  // the running total, for each open call
   size_t expansions_ = 0;
+  size_t made_bytes_ = 0;
 };
 
 Macros::Macros(Names& names, Dialect dialect, const Deadline& deadline)

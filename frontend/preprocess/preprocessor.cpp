@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <optional>
 #include <set>
 
@@ -17,6 +18,7 @@ namespace clverify::frontend {
 namespace {
 
 constexpr size_t kMaxIncludeDepth = 200;
+constexpr size_t kMaxIncludes = 100'000;
 constexpr size_t kMaxUnitTokens = 20'000'000;
 
 struct HeaderName {
@@ -178,7 +180,10 @@ class Preprocessor {
     for (const Token& token : tokens) {
       if (token.text() == "push") packings_.push_back(packings_.back());
       if (token.text() == "pop" && packings_.size() > 1) packings_.pop_back();
-      if (token.kind == TokenKind::Number) packings_.back() = static_cast<uint8_t>(read_number(token).bits);
+      if (token.kind != TokenKind::Number) continue;
+      const uint64_t bytes = read_number(token).bits;
+      if (bytes > 16 || std::popcount(bytes) > 1) fail(token.range, "`#pragma pack` takes 1, 2, 4, 8 or 16");
+      packings_.back() = static_cast<uint8_t>(bytes);
     }
   }
 
@@ -278,6 +283,7 @@ class Preprocessor {
     if (files_.size() > kMaxIncludeDepth) {
       fail(range, fmt::format("includes nest deeper than the limit of {}", kMaxIncludeDepth));
     }
+    if (++includes_ > kMaxIncludes) fail(range, fmt::format("this is past the limit of {} includes", kMaxIncludes));
     files_.push_back({Lexer(*text)});
   }
 
@@ -286,6 +292,7 @@ class Preprocessor {
   const Session& session_;
   Macros macros_;
   std::vector<File> files_;
+  size_t includes_ = 0;
   std::set<const SplicedText*> included_once_;
   std::vector<uint8_t> packings_ = {0};
   std::optional<Token> pushed_back_;

@@ -98,6 +98,8 @@ TEST(Frontend, SaysWhereAndWhyItRefuses) {
       {"a.cl", "#if 1 +\n#endif", "1:2: the condition of this `#if` is ill-formed"},
       {"a.cl", "#if 1 / 0\n#endif", "1:2: the condition of this `#if` divides by zero"},
       {"a.cl", "#if\n#endif", "1:2: the condition of this `#if` is ill-formed"},
+      {"a.cl", "#if 1 2\n#endif", "1:2: the condition of this `#if` is ill-formed"},
+      {"a.c", "#pragma pack(3)", "1:14: `#pragma pack` takes 1, 2, 4, 8 or 16"},
       {"a.cl", "#error no \\\n way", "1:2: #error no  way"},
       {"a.cl", "#include \"b.h\"", "1:10: cannot find the included file `b.h`"},
       {"a.cl", "#define F(a, b) a\n  F(1)", "2:3: too few macro arguments"},

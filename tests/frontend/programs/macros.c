@@ -26,6 +26,17 @@ CED 4 /* a comment
 over lines */ + 1
 #define UNROLL _Pragma("GCC unroll 2")
 
+#define LEAST (-9223372036854775807 - 1)
+#if LEAST / -1 != LEAST || LEAST % -1 != 0 || -7 / 2 != -3 || -7 % 2 != -1 || 7 / -2 != -3 || -1 / 2u != ~LEAST
+#error division
+#elif ~(0 == 1) != -1 || '\xff' >= 0 || (1 ? -1 : 0u) < 0 || (1 || 1 % 0) != 1 || (0 ? 1 / 0 : 2) != 2 || -1 <= 0u
+#error types
+#elif -8 >> 1 != -4 || -1 >> 64 != -1 || 1 << 64 != 0 || 4 << -1 != 2 || -1u >> 63 != 1 || -1 >> 1u >= 0
+#error shifts
+#elif 1 + 2 * 3 - 4 - 1 != 2 || (6 & 3 | 8 ^ 1) != 11 || (0 ? 1 : 0 ? 2 : 3) != 3 || !(2 >= 2 > 0) || +1 != !0
+#error precedence
+#endif
+
 #if !HAS_VALUE || defined NOT_DEFINED || NOT_DEFINED || -1 > 0u == 0 || 0x10 != 020 || 'a' != 97 || (0 && 1 / 0)
 #error wrong
 #elif (1L << 40) > 0xFFFFFFFF && __has_include(<stdio.h>) && !__has_include("no such file")
