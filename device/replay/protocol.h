@@ -14,11 +14,14 @@ typedef ulong uint64_t;
 // An address is an object's number, shifted by kObjectShift, plus a signed offset.
 enum { kObjectShift = 40, kNobody = 0x7fffffff, kMaxChosenGroups = 4, kMaxLoggedAccesses = 2048 };
 
+// A run asks for the blocks that it lacked. They are numbered from the most negative offset.
+enum { kBlockShift = 16 };
+
 enum Arena { kPrivateArena, kGlobalArena, kLocalArena };
 
 // One object. Of a huge one, or one of open size, only a window is stored.
 struct Region {
-  uint64_t size;  // 0 if it is open
+  uint64_t size;  // if it is open, what the witness needs
   uint64_t window_offset;
   uint64_t window_size;
   uint64_t position;  // of the window in its arena
@@ -26,7 +29,9 @@ struct Region {
   uint32_t arena;
   uint32_t space;  // an ir::Space
   uint32_t is_open;
-  uint32_t padding;
+  uint32_t is_on_demand;  // then the run sets these two
+  uint32_t first_missed_block;
+  uint32_t last_missed_block;
 };
 
 // Groups and their members are numbered linearly.
@@ -52,7 +57,7 @@ struct Plan {
   uint32_t first_actor;     // and then this one goes first
   uint32_t patience;        // how many polls of one work-item make a long time
   uint32_t crowd_patience;  // and how many of all work-items together
-  uint32_t padding;
+  uint32_t leader;          // the actor whose first atomic comes before the other's, or kNobody
 };
 
 enum Ending { kCompleted, kStalled, kOutOfFuel, kBrokenAssumption };
@@ -106,6 +111,8 @@ struct Log {
   uint32_t dawdlers;
   uint32_t divergent_groups;
   uint32_t dropped_accesses;
+  uint32_t leader_has_gone;
+  uint32_t padding;
 };
 
 #ifndef __OPENCL_VERSION__

@@ -18,8 +18,6 @@
 namespace clverify::device {
 namespace {
 
-constexpr int kTriesWithAtomics = 3;
-
 using AccessPair = std::array<uint32_t, 2>;  // for each actor, an index in its log
 
 // From least to most.
@@ -175,15 +173,15 @@ class RaceExperiment {
   // Names the contested element if it differs, and otherwise the first that does.
   std::optional<std::string> compare_buffers(const Observation& a, const std::string& when_a, const Observation& b,
                                              const std::string& when_b) const {
-    if (why_cut_short(a) || why_cut_short(b)) return std::nullopt;
     const std::string& bytes_a = a.memory.global_arena;
     const std::string& bytes_b = b.memory.global_arena;
+    if (why_cut_short(a) || why_cut_short(b) || bytes_a.size() != bytes_b.size()) return std::nullopt;
     auto position =
         static_cast<uint64_t>(std::mismatch(bytes_a.begin(), bytes_a.end(), bytes_b.begin()).first - bytes_a.begin());
     const Region& watched = a.memory.regions[object_at(plan_.watched)];
     const uint64_t contested = watched.position + offset_of(plan_.watched) - watched.window_offset;
     const uint64_t contested_bytes = rig_.scene.witness.actors[0].size;
-    if (watched.arena == kGlobalArena &&
+    if (watched.arena == kGlobalArena && contested - watched.position < watched.window_size &&
         bytes_a.compare(contested, contested_bytes, bytes_b, contested, contested_bytes) != 0) {
       position = contested;
     }
@@ -210,22 +208,30 @@ class RaceExperiment {
   Variation variation_;
 };
 
+Attempt attempt_with_any_inputs(const Rig& rig, const Plan& plan) {
+  Attempt attempt = RaceExperiment(rig, plan, {}).run();
+  if (attempt.sighting != Sighting::MetToNoEffect && attempt.sighting != Sighting::Unordered) return attempt;
+  // A witness's inputs are mostly zero, and sums of zeroes are the same in any order.
+  Attempt varied = RaceExperiment(rig, plan, {.fills_zeroes = true}).run();
+  varied.evidence.emplace_back("to tell results apart, zeroes in the input buffers were replaced by small numbers");
+  return varied.sighting == Sighting::ResultChanged ? varied : attempt;
+}
+
+// The race may need one actor to win an atomic, so each gets to. Members of one group cannot wait for each other.
+Attempt attempt_with_any_leader(const Rig& rig, Plan plan) {
+  Attempt best = attempt_with_any_inputs(rig, plan);
+  if (!rig.sites.atomics_may_order || plan.actors[0].group == plan.actors[1].group) return best;
+  for (plan.leader = 0; plan.leader < 2 && best.sighting < Sighting::Unordered; ++plan.leader) {
+    Attempt next = attempt_with_any_inputs(rig, plan);
+    if (next.sighting > best.sighting) best = std::move(next);
+  }
+  return best;
+}
+
 Attempt best_attempt(const Rig& rig) {
   std::optional<Attempt> best;
   for (const Plan& plan : rig.widening_plans()) {
-    Attempt attempt = RaceExperiment(rig, plan, {}).run();
-    // Which of the actors wins an atomic is the device's choice, and may be another next time.
-    for (int tries = 1;
-         tries < kTriesWithAtomics && rig.sites.atomics_may_order && attempt.sighting <= Sighting::NeverMet; ++tries) {
-      Attempt next = RaceExperiment(rig, plan, {}).run();
-      if (next.sighting > attempt.sighting) attempt = std::move(next);
-    }
-    if (attempt.sighting == Sighting::MetToNoEffect || attempt.sighting == Sighting::Unordered) {
-      // A witness's inputs are mostly zero, and sums of zeroes are the same in any order.
-      Attempt varied = RaceExperiment(rig, plan, {.fills_zeroes = true}).run();
-      varied.evidence.emplace_back("to tell results apart, zeroes in the input buffers were replaced by small numbers");
-      if (varied.sighting == Sighting::ResultChanged) attempt = std::move(varied);
-    }
+    Attempt attempt = attempt_with_any_leader(rig, plan);
     if (attempt.sighting == Sighting::ResultChanged && plan.groups_to_run < rig.plan_for_all().groups_to_run) {
       attempt.evidence.emplace_back("only the two work-items' groups were run");
     }

@@ -30,7 +30,7 @@ Rig::Rig(const Scene& replayed, const Device& target) : scene(replayed), device(
     throw Unavailable(fmt::format("the launch has {} work-items a group, and this device allows {}", scene.group_size(),
                                   device.max_group_size));
   }
-  const InstrumentedProgram program = instrument(scene, sites, scene.lay_out({}));
+  const InstrumentedProgram program = instrument(scene, sites, scene.lay_out({}, Demand()));
   if (program.needs_doubles && !device.has_doubles)
     throw Unavailable("the kernel uses `double`, which this device lacks");
   if (program.local_bytes > device.local_memory_bytes) {
@@ -46,6 +46,7 @@ Plan Rig::plan_for_actors() const {
   std::copy(groups.begin(), groups.end(), plan.num_groups);
   std::copy(scene.launch.global_size.begin(), scene.launch.global_size.end(), plan.global_size);
   std::copy(scene.launch.offset.begin(), scene.launch.offset.end(), plan.offset);
+  plan.leader = kNobody;
   plan.watched = scene.watched();
   const std::vector<checker::Actor>& actors = scene.witness.actors;
   for (size_t i = 0; i < 2; ++i) {
@@ -84,9 +85,19 @@ std::vector<Plan> Rig::widening_plans() const {
   return {few, all};
 }
 
+// A few groups touch little of a large buffer. Each try shows more of what they need.
 Observation Rig::run(Plan plan, Variation variation) const {
+  constexpr int kMostTries = 4;
+  for (int tries = 0; tries < kMostTries && plan.groups_to_run <= kMaxChosenGroups; ++tries) {
+    Observation seen = run_once(plan, scene.lay_out(variation, demand_));
+    if (!demand_.add_misses(seen.memory)) return seen;
+  }
+  return run_once(plan, scene.lay_out(variation, std::nullopt));
+}
+
+Observation Rig::run_once(Plan plan, Layout layout) const {
   Observation seen{plan, std::make_unique<Log>(), std::vector<SiteLog>(scene.kernel().instructions.size()),
-                   std::vector<Standing>(scene.group_size()), scene.lay_out(variation)};
+                   std::vector<Standing>(scene.group_size()), std::move(layout)};
   Layout& memory = seen.memory;
   plan.private_image = memory.private_image;
   const std::span<std::byte> buffers[] = {bytes_of(&plan, 1),

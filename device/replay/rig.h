@@ -40,7 +40,10 @@ class Rig {
   std::string name_of_site(ir::ValueId site) const;  // "`tile[lid]` at line 4"
 
  private:
+  Observation run_once(Plan plan, Layout layout) const;
+
   std::unique_ptr<DeviceKernel> kernel_;
+  mutable Demand demand_;  // of all runs so far, so that later ones need no second try
 };
 
 // Why a run says nothing, if it was cut short.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <set>
 
 #include "device/replay/driver.h"
@@ -21,13 +20,6 @@ namespace {
 using semantics::ObjectId;
 using semantics::Triple;
 
-constexpr uint64_t kLargestWindow = uint64_t{1} << 27;
-constexpr uint64_t kOpenMargin = uint64_t{1} << 16;  // for the work-items that the witness did not run
-constexpr uint64_t kLargestPrivateArena = uint64_t{1} << 16;
-constexpr uint64_t kRegionAlignment = 16;
-
-uint64_t aligned(uint64_t bytes) { return (bytes + kRegionAlignment - 1) / kRegionAlignment * kRegionAlignment; }
-
 [[noreturn]] void reject_witness(std::string_view reason) {
   throw InputError({}, fmt::format("the witness is damaged: {}", reason));
 }
@@ -43,37 +35,24 @@ std::string format_coordinates(const Triple& id, unsigned dimensions) {
                          : fmt::format("({})", fmt::join(id.begin(), id.begin() + dimensions, ","));
 }
 
+// Further out, it would be an address of another object.
+uint64_t displaced(uint64_t address, uint64_t offset) {
+  if (object_at(address + offset) != object_at(address)) {
+    throw Unavailable("the witness has an access or an argument that lies more than 512 GiB from its buffer");
+  }
+  return address + offset;
+}
+
 void validate_range(const checker::WitnessLaunch& launch) {
   constexpr uint64_t kLargestLocalSize = uint64_t{1} << 16;
-  if (launch.dimensions < 1 || launch.dimensions > 3) reject_witness("a launch has one to three dimensions");
   uint64_t items = 1;
   for (size_t d = 0; d < 3; ++d) {
     if (launch.global_size[d] == 0 || launch.local_size[d] == 0) reject_witness("a size of its launch is 0");
     if (launch.local_size[d] > kLargestLocalSize || __builtin_mul_overflow(items, launch.global_size[d], &items)) {
-      reject_witness("its launch is too large");
+      throw Unavailable("the launch is too large for any device");
     }
   }
   if (launch.sub_group_size == 0U) reject_witness("its sub-group size is 0");
-}
-
-Arena arena_for(ir::Space space) {
-  if (space == ir::Space::Private) return kPrivateArena;
-  return space == ir::Space::Local ? kLocalArena : kGlobalArena;
-}
-
-// Puts 1 to 7 into each element that is zero.
-void fill_zeroes(std::string& bytes, const ir::Type& element, uint64_t seed) {
-  const ir::Scalar scalar =
-      element.is_aggregate() || element.kind == ir::TypeKind::Void ? ir::Scalar::I32 : element.scalar;
-  const size_t size = ir::size_of(scalar);
-  constexpr uint64_t kZero = 0;
-  for (size_t index = 0; (index + 1) * size <= bytes.size(); ++index) {
-    if (std::memcmp(&bytes[index * size], &kZero, size) != 0) continue;
-    const uint64_t number = 1 + ((index + seed) * 2654435761U >> 16) % 7;
-    const uint64_t bits =
-        ir::is_float(scalar) ? ir::from_double(static_cast<double>(number), ir::width_of(scalar)) : number;
-    std::memcpy(&bytes[index * size], &bits, size);
-  }
 }
 
 }  // namespace
@@ -119,7 +98,6 @@ void Scene::bind_argument(const ir::Parameter& parameter, const checker::Witness
   }
   fixed_values_[parameter.values[0]] = 0;
   if (!argument.buffer) return;
-  if (*argument.buffer >= launch.buffers.size()) reject_witness("an argument names a buffer that is not there");
   const auto [entry, is_new] = object_of_buffer_.try_emplace(*argument.buffer);
   if (is_new) {
     const checker::WitnessBuffer& buffer = launch.buffers[*argument.buffer];
@@ -136,7 +114,7 @@ void Scene::bind_argument(const ir::Parameter& parameter, const checker::Witness
       object.contents.write_bytes(chunk.offset, chunk.bytes);
     entry->second = memory_.add(std::move(object));
   }
-  fixed_values_[parameter.values[0]] = address_in(entry->second, argument.offset);
+  fixed_values_[parameter.values[0]] = displaced(address_in(entry->second, 0), argument.offset);
 }
 
 // The actors name their object, but two buffers may share a name, and a sub-buffer has another than its parent's.
@@ -157,7 +135,7 @@ void Scene::find_watched() {
     const int likeness = (has_name ? 2 : 0) + (is_touched ? 1 : 0);
     if (likeness <= best_likeness) continue;
     best_likeness = likeness;
-    watched_ = (has_name ? address_in(id, 0) : address) + actor.offset;
+    watched_ = displaced(has_name ? address_in(id, 0) : address, actor.offset);
   }
 }
 
@@ -192,74 +170,6 @@ bool Scene::may_point_into(ir::ValueId pointer, ObjectId object) const {
     }
   }
   return false;
-}
-
-bool Scene::decides_synchronisation(ObjectId id) const {
-  return std::any_of(kernel_.instructions.begin(), kernel_.instructions.end(), [&](const ir::Instruction& access) {
-    const bool decides = access.op == ir::Op::Atomic || (access.op == ir::Op::Load && access.flags.is_ghost);
-    return access.block != ir::kNone && decides && may_point_into(access.operands[0], id);
-  });
-}
-
-void Scene::place_window(ObjectId id, uint64_t scale, Region& region) const {
-  const auto buffer = std::find_if(object_of_buffer_.begin(), object_of_buffer_.end(),
-                                   [&](const auto& entry) { return entry.second == id; });
-  const bool is_argument = buffer != object_of_buffer_.end();
-  region.is_open = is_argument && launch.buffers[buffer->first].size_was_open ? 1 : 0;
-  region.size = std::min(memory_[id].size.value_or(0), address_in(1, 0) / 2);
-  if (is_argument && region.arena == kGlobalArena) region.size *= scale;
-  const uint64_t margin = region.arena == kGlobalArena ? kOpenMargin : group_size() * kRegionAlignment;
-  region.window_size = std::min(region.is_open != 0 ? region.size + margin : region.size, kLargestWindow);
-  const uint64_t offset = offset_of(watched_);
-  if (object_at(watched_) != id || offset < region.window_size) return;
-  if (region.is_open == 0 && offset >= region.size) return;
-  region.window_offset = (offset - region.window_size / 2) / kRegionAlignment * kRegionAlignment;
-  if (region.is_open == 0) region.window_size = std::min(region.window_size, region.size - region.window_offset);
-}
-
-std::string Scene::first_contents(ObjectId id, const Region& region, Variation variation) const {
-  const semantics::Object& object = memory_[id];
-  // Offsets wrap, so a window that starts before its buffer is read in two parts.
-  const uint64_t before_zero = std::min(0 - region.window_offset, region.window_size);
-  std::string bytes;
-  for (const uint64_t size : {before_zero, region.window_size - before_zero}) {
-    const uint64_t begin = region.window_offset + bytes.size();
-    if (size != 0) bytes += object.contents.read_bytes(context_, {begin, begin + size}).value_or("");
-  }
-  bytes.resize(region.window_size);
-  if (variation.fills_zeroes && object.is_buffer && !decides_synchronisation(id)) fill_zeroes(bytes, *object.type, id);
-  return bytes;
-}
-
-Layout Scene::lay_out(Variation variation) const {
-  Layout layout;
-  std::string private_arena;
-  for (ObjectId id = 0; id < memory_.object_count(); ++id) {
-    const semantics::Object& object = memory_[id];
-    Region& region = layout.regions.emplace_back();
-    region.arena = arena_for(object.space);
-    region.space = static_cast<uint32_t>(object.space);
-    for (size_t what = 0; what < std::size(region.image_info); ++what) {
-      region.image_info[what] =
-          semantics::image_info(object, static_cast<ir::ImageQuery>(what)).value_or(semantics::kMaxImageExtent);
-    }
-    const auto leads_there = [&](const auto& fixed) { return object_at(fixed.second) == id; };
-    if (region.arena == kLocalArena && std::none_of(fixed_values_.begin(), fixed_values_.end(), leads_there)) continue;
-    place_window(id, variation.scale, region);
-    if (region.arena == kLocalArena) {
-      region.position = std::exchange(layout.local_bytes, aligned(layout.local_bytes + region.window_size));
-      continue;
-    }
-    std::string& arena = region.arena == kGlobalArena ? layout.global_arena : private_arena;
-    region.position = arena.size();
-    arena += first_contents(id, region, variation);
-    arena.resize(aligned(arena.size()));
-  }
-  if (private_arena.size() > kLargestPrivateArena) throw Unavailable("the kernel's private arrays are too large");
-  layout.private_image = layout.global_arena.size();
-  layout.private_bytes = private_arena.size();
-  layout.global_arena += private_arena + std::string(kRegionAlignment, '\0');
-  return layout;
 }
 
 Triple Scene::size_of_group(const Triple& group) const {

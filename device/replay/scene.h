@@ -8,23 +8,9 @@
 #include <vector>
 
 #include "checker/outcome/witness.h"
-#include "device/replay/protocol.h"
+#include "device/replay/layout.h"
 
 namespace clverify::device {
-
-// Other inputs than the witness's own.
-struct Variation {
-  uint64_t scale = 1;         // times as many groups in the first dimension, and buffers as much longer
-  bool fills_zeroes = false;  // zeroes that decide no synchronisation become small numbers, so that results differ
-};
-
-struct Layout {
-  std::vector<Region> regions;  // by ObjectId
-  std::string global_arena;
-  uint64_t private_image = 0;  // see Plan
-  uint64_t private_bytes = 0;
-  uint64_t local_bytes = 0;
-};
 
 class Scene {
  public:
@@ -48,7 +34,8 @@ class Scene {
   // False only if the pointer surely leads elsewhere.
   bool may_point_into(ir::ValueId pointer, semantics::ObjectId object) const;
 
-  Layout lay_out(Variation variation) const;
+  // With a demand, only that much of each large buffer is stored. Throws Unavailable if it is all too large.
+  Layout lay_out(Variation variation, const std::optional<Demand>& demand) const;
 
   Member member_for(const semantics::WorkItemId& work_item) const;
   std::string name_of_group(uint64_t group) const;
@@ -73,11 +60,5 @@ class Scene {
   std::map<size_t, semantics::ObjectId> object_of_buffer_;
   uint64_t watched_ = 0;
 };
-
-constexpr uint64_t address_in(semantics::ObjectId object, uint64_t offset) {
-  return (uint64_t{object} << kObjectShift) + offset;
-}
-constexpr uint64_t object_at(uint64_t address) { return (address + address_in(1, 0) / 2) >> kObjectShift; }
-constexpr uint64_t offset_of(uint64_t address) { return address - (object_at(address) << kObjectShift); }
 
 }  // namespace clverify::device

@@ -45,6 +45,13 @@ class Evidence(Replaying):
         self.assertTrue(self.replay("reproduced", witness)["result_changed"])
         self.assertIn("atomics kept one after", self.replay("not-observed", self.with_source(witness, locked))["text"])
 
+    def test_a_race_that_needs_the_later_group_to_win_an_atomic(self):
+        source = """kernel void k(global int* p, global int* tickets) {
+          __requires(*tickets == 0);
+          if (atomic_inc(tickets) != get_group_id(0)) *p = get_group_id(0);
+        }"""
+        self.assertTrue(self.replay("reproduced", self.witness(source, "data-race", *TWO_GROUPS))["result_changed"])
+
     def test_divergence_in_one_iteration(self):
         source = """kernel void k() {
           for (int i = 0; i < 2; i++) if (i == get_local_id(0) / 48) barrier(CLK_LOCAL_MEM_FENCE);
@@ -100,6 +107,17 @@ class Evidence(Replaying):
         self.assertIn("sub-groups of 16 were emulated", self.replay("reproduced", witness)["text"])
         self.replay("not-observed", self.with_source(witness, source.replace("CONDITION", "holds")))
 
+    def test_only_the_touched_part_of_a_large_buffer_is_stored(self):
+        """Whole, these buffers would be too large. Each step of the chase needs another part of one."""
+        buffers = [f"b{number}" for number in range(10)]
+        source = """kernel void k(%s) {
+          size_t i = get_global_id(0);
+          if (i >= 30000000 && b1[i] == 7 && b2[i / 2] == 8) b0[i / 2] = i;
+        }""" % ", ".join(f"global int* {name}" for name in buffers)
+        witness = self.witness(source, "data-race", f"--global-size={2**25}", "--local-size=64",
+                               *(f"--buffer={name}={2**25}" for name in buffers))
+        self.assertTrue(self.replay("reproduced", witness)["result_changed"])
+
     def test_replay_option_adds_to_the_report(self):
         self.write("k.cl", RACY)
         findings = self.report("defect", "k.cl", *LAUNCH, "--replay", *ON_CPU)["findings"]
@@ -120,8 +138,8 @@ class Safety(Replaying):
     def test_a_driver_that_crashes_or_hangs_is_a_message(self):
         witness = self.witness(RACY, "data-race", *LAUNCH)
         self.env["LD_LIBRARY_PATH"] = str(self.folder)
-        for body, message in (("abort();", "crashed"), ("pause();", "no answer in 1 s")):
-            self.write("loader.c", f"#include <stdlib.h>\n#include <unistd.h>\nvoid clGetPlatformIDs() {{ {body} }}")
+        for body, message in (("kill(getpid(), 9);", "crashed"), ("pause();", "no answer in 1 s")):
+            self.write("loader.c", f"#include <signal.h>\n#include <unistd.h>\nvoid clGetPlatformIDs() {{ {body} }}")
             self.shell("cc", "-shared", "-fPIC", "loader.c", "-o", "libOpenCL.so.1")
             self.assertIn(message, self.replay("unavailable", witness, "--timeout", "1")["text"])
 
@@ -139,6 +157,11 @@ class Safety(Replaying):
                                "--global-size", "1", "--local-size", "1")
         self.assertIn("`uninitialized`", self.replay("unavailable", witness)["text"])
 
+    def test_a_launch_too_large_for_any_device_is_no_error(self):
+        content = json.loads(self.witness(RACY, "data-race", *LAUNCH).read_text())
+        content["witness"]["launch"].update(global_size=[2**20, 1, 1], local_size=[2**20, 1, 1])
+        self.assertIn("too large", self.replay("unavailable", self.write("large.json", json.dumps(content)))["text"])
+
     def test_bad_input(self):
         witness = self.witness(RACY, "data-race", *LAUNCH)
         self.assertRegex(self.shell(CLVERIFY, "devices"), r"^0: .*\n")
@@ -146,6 +169,7 @@ class Safety(Replaying):
         text = witness.read_text()
         for damaged, message in ((text[:200], "not a usable witness"),
                                  (text.replace('"version": 1', '"version": 99'), "another version"),
+                                 (text.replace('"dimensions": 1', '"dimensions": 1e300'), "not a whole number"),
                                  (text.replace('"kernel": "reverse"', '"kernel": "other"'), "no kernel `other`"),
                                  (text.replace("int* data", "int* data, int n"), "do not fit")):
             self.assertIn(message, self.shell(CLVERIFY, "replay", self.write("bad.json", damaged), status=2))

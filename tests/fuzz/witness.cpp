@@ -14,7 +14,7 @@ void prepare_replay(const checker::Finding& finding) {
   report::to_json(finding.diagnostic, device::Replay());
   if (!finding.witness.launch) return;
   const device::Scene scene(finding.witness);
-  device::instrument(scene, device::Sites(scene.kernel()), scene.lay_out({.fills_zeroes = true}));
+  device::instrument(scene, device::Sites(scene.kernel()), scene.lay_out({.fills_zeroes = true}, device::Demand()));
   for (const checker::Actor& actor : finding.witness.actors) scene.name_of(scene.member_for(actor.work_item));
   if (scene.watched() == 0) return;
   scene.describe(scene.watched(), finding.witness.actors[0].size);

@@ -18,7 +18,7 @@ enum Hold { kNotYetHeld, kHeld, kReleased, kPastHold };
 
 typedef struct {
   global const struct Plan* plan;
-  global const struct Region* regions;
+  global struct Region* regions;
   global uchar* global_memory;
   volatile global struct Log* log;
   volatile global struct SiteLog* sites;
@@ -32,7 +32,7 @@ typedef struct {
 
   uint iterations, idle_polls, progress_seen, polls_at_progress, waiting_loops_entered;
   uint intervals[3], sub_group_intervals[3];  // by Arena
-  uint accesses, hold, rounds_held, has_written_atomically;
+  uint accesses, hold, rounds_held, has_written_atomically, has_followed;
 
   ulong memory[PRIVATE_WORDS];
   SAVED_VALUES

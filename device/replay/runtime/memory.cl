@@ -8,15 +8,21 @@ typedef struct {
 } Spot;
 
 static ulong object_of(address at) { return (at + (1ul << (kObjectShift - 1))) >> kObjectShift; }
-static global const struct Region* region_of(Item* me, address at) { return &me->regions[object_of(at) < REGIONS ? object_of(at) : 0]; }
+static global struct Region* region_of(Item* me, address at) { return &me->regions[object_of(at) < REGIONS ? object_of(at) : 0]; }
+static uint block_of(ulong offset) { return (offset + (1ul << (kObjectShift - 1))) >> kBlockShift; }
 
 static Spot locate(Item* me, uint site, address at, ulong bytes) {
-  global const struct Region* region = region_of(me, at);
+  global struct Region* region = region_of(me, at);
   const ulong offset = at - (object_of(at) << kObjectShift);
   const ulong in_window = offset - region->window_offset;
   Spot spot = {region->position + in_window, region->arena};
   if (in_window <= region->window_size && bytes <= region->window_size - in_window) return spot;
-  if (!region->is_open && (offset > region->size || bytes > region->size - offset)) report(me, site, at);
+  if (!region->is_open && (offset > region->size || bytes > region->size - offset)) {
+    report(me, site, at);
+  } else if (region->is_on_demand) {
+    atomic_min(&region->first_missed_block, block_of(offset));
+    atomic_max(&region->last_missed_block, block_of(offset + bytes));
+  }
   me->log->dropped_accesses = 1;
   spot.arena = kNoArena;
   return spot;
@@ -132,6 +138,7 @@ OUT_OF_LINE void fill(Item* me, uint site, address to, uchar byte, ulong bytes) 
   OUT_OF_LINE u##type update_##type(Item* me, uint site, address at, uint op, u##type operand, u##type expected) { \
     const Spot spot = locate(me, site, at, sizeof(type));                                                    \
     const type signed_operand = operand;                                                                     \
+    follow_leader(me);                                                                                       \
     u##type old = 0;                                                                                         \
     if (spot.arena == kGlobalArena && spot.position % sizeof(type) == 0) {                                   \
       global uchar* word = me->global_memory + spot.position;                                                \
@@ -142,6 +149,7 @@ OUT_OF_LINE void fill(Item* me, uint site, address to, uchar byte, ulong bytes) 
     } else {                                                                                                 \
       me->log->dropped_accesses = 1;                                                                         \
     }                                                                                                        \
+    if (me->actor != kNobody && me->actor == me->plan->leader) atomic_or(&me->log->leader_has_gone, 1);      \
     log_access(me, site, at, sizeof(type), op != 0, spot, old);                                              \
     return old;                                                                                              \
   }

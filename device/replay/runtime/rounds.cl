@@ -105,7 +105,7 @@ OUT_OF_LINE void start(Item* me) {
   me->resume_at = kNobody;
   me->iterations = me->idle_polls = me->waiting_loops_entered = me->accesses = me->rounds_held = 0;
   me->hold = kNotYetHeld;
-  me->has_written_atomically = false;
+  me->has_written_atomically = me->has_followed = false;
   global const ulong* image = (global const ulong*)(me->global_memory + me->plan->private_image);
   for (uint i = 0; i < PRIVATE_WORDS; ++i) me->memory[i] = image[i];
   for (uint i = me->rank; i < LOCAL_WORDS; i += GROUP_ITEMS) me->board->memory[i] = 0;
@@ -120,7 +120,7 @@ OUT_OF_LINE void take_turn(Item* me) {
 
 // Its conditions are all inside calls that stay calls: PoCL's compiler can crash on branches between barriers.
 kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void replay(
-    global const struct Plan* plan, global const struct Region* regions, global uchar* global_memory,
+    global const struct Plan* plan, global struct Region* regions, global uchar* global_memory,
     global struct Log* log, global struct SiteLog* sites, global struct Standing* divergence) {
   local Board board;
   Item me;

@@ -61,6 +61,13 @@ static void before_atomic_write(Item* me) {
   wait_until_at_least(me, &me->log->dawdlers, 2);
 }
 
+// Decides which actor takes the first ticket, or the lock, so that it is the same one in each run.
+OUT_OF_LINE void follow_leader(Item* me) {
+  if (me->actor == kNobody || me->plan->leader != 1 - me->actor || me->has_followed) return;
+  me->has_followed = true;
+  wait_until_at_least(me, &me->log->leader_has_gone, 1);
+}
+
 static bool is_watched(Item* me, address at, ulong bytes) { return me->actor != kNobody && me->plan->watched - at < bytes; }
 
 // The actors' appointment. Each stops just before one of its accesses, and when both are there the first goes on,
