@@ -7,8 +7,12 @@
 
 namespace clverify::cli {
 
-// Applies the fixes of the findings that are not suppressed, and returns what it did. Of two fixes that touch the same
-// lines, it takes the first. Throws InputError.
-std::vector<Label> apply_fixes(const report::Report& report);
+struct Fixing {
+  std::vector<Label> applied;
+  std::vector<Label> failures;  // one for each file that was left as it was
+};
+
+// Applies the fixes of the findings that are not suppressed. Of two that touch the same lines, it takes the first.
+Fixing apply_fixes(const report::Report& report);
 
 }  // namespace clverify::cli

@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <csignal>
 
 #include "cli/command.h"
 #include "cli/files.h"
@@ -101,6 +102,8 @@ std::vector<std::string> choices_of(const Option& option) {
 }
 
 int run_command_line(std::vector<std::string> words) {
+  // Past a limit on file sizes, a write must fail as on a full disk. Unlike SIG_IGN, a handler is not inherited.
+  std::signal(SIGXFSZ, [](int /*number*/) {});
   Operands operands;
   if (const auto dashes = std::find(words.begin(), words.end(), "--"); dashes != words.end()) {
     operands.after_dashes.assign(dashes + 1, words.end());

@@ -7,6 +7,7 @@
 
 #include "cli/config.h"
 #include "support/error.h"
+#include "support/json.h"
 
 namespace clverify::cli {
 namespace {
@@ -34,23 +35,33 @@ std::vector<std::string> words_of(const nlohmann::json& entry) {
 
 std::string macro_name(const std::string& define) { return define.substr(0, define.find_first_of("=(")); }
 
-SettingList settings_of_entry(const nlohmann::json& entry, const std::filesystem::path& folder) {
+void obey_flag(SettingList& settings, std::string_view flag, const std::string& value,
+               const std::filesystem::path& folder, const Place& database) {
+  if (flag == "-D" || flag == "-U") {
+    std::erase_if(settings, [&](const Setting& old) {
+      return old.key == "defines" && macro_name(old.value) == macro_name(value);
+    });
+    if (flag == "-D") settings.push_back(checked_setting(target_key("defines"), value, flag, database));
+    return;
+  }
+  const std::filesystem::path path = (folder / value).lexically_normal();
+  if (path.string().starts_with("/usr/include")) return;  // clverify has its own versions of the system's headers
+  // A compiler looks for a header in its working folder, and then as for any `#include`.
+  std::error_code error;
+  const bool is_header = flag == "-include";
+  const std::string name = is_header && !std::filesystem::exists(path, error) ? value : from_working_folder(path);
+  settings.push_back(checked_setting(target_key(is_header ? "prefix-headers" : "includes"), name, flag, database));
+}
+
+SettingList settings_of_entry(const nlohmann::json& entry, const std::filesystem::path& folder, const Place& database) {
   SettingList settings;
-  const std::vector<std::string> words = words_of(entry);
+  std::vector<std::string> words = words_of(entry);
+  std::erase(words, "-Xclang");
   for (size_t at = 0; at < words.size(); ++at) {
-    for (const std::string_view flag : {"-D", "-U", "-I", "-iquote", "-isystem"}) {
-      if (!words[at].starts_with(flag)) continue;
-      const std::string value =
-          words[at] == flag && at + 1 < words.size() ? words[++at] : words[at].substr(flag.size());
-      if (flag == "-D" || flag == "-U") {
-        std::erase_if(settings, [&](const Setting& old) {
-          return old.key == "defines" && macro_name(old.value) == macro_name(value);
-        });
-        if (flag == "-D") settings.push_back({"defines", value});
-      } else if (!(folder / value).lexically_normal().string().starts_with("/usr/include")) {
-        // clverify has its own versions of the system's headers.
-        settings.push_back({"includes", from_working_folder(folder / value)});
-      }
+    for (const std::string_view flag : {"-D", "-U", "-I", "-iquote", "-isystem", "-include"}) {
+      if (!words[at].starts_with(flag) || words[at] == "-include-pch") continue;
+      const bool has_own_word = words[at] == flag && at + 1 < words.size();
+      obey_flag(settings, flag, has_own_word ? words[++at] : words[at].substr(flag.size()), folder, database);
       break;
     }
   }
@@ -80,8 +91,7 @@ void merge_settings(SettingList& all, const SettingList& added, const std::strin
 SettingList settings_from_compile_commands(std::filesystem::path database, const std::vector<std::string>& sources) {
   if (std::filesystem::is_directory(database)) database /= "compile_commands.json";
   SettingList settings;
-  try {
-    const nlohmann::json entries = nlohmann::json::parse(read_file(database));
+  read_json_file(database, "this is not a compilation database", [&](const nlohmann::json& entries) {
     const auto folder_of = [&](const nlohmann::json& entry) {
       return std::filesystem::absolute(database).parent_path() / entry.at("directory").get<std::string>();
     };
@@ -92,11 +102,9 @@ SettingList settings_from_compile_commands(std::filesystem::path database, const
       });
       if (entry == entries.end())
         throw InputError({source}, fmt::format("{} does not list this file", database.string()));
-      merge_settings(settings, settings_of_entry(*entry, folder_of(*entry)), source);
+      merge_settings(settings, settings_of_entry(*entry, folder_of(*entry), {database.string()}), source);
     }
-  } catch (const nlohmann::json::exception& error) {
-    throw InputError({database.string()}, fmt::format("this is not a compilation database: {}", error.what()));
-  }
+  });
   return settings;
 }
 

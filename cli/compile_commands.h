@@ -1,4 +1,4 @@
-// The defines and include folders that a build gives each host file, from its compile_commands.json.
+// The defines, include folders and prefix headers that a build gives each host file, from its compile_commands.json.
 #pragma once
 
 #include <filesystem>

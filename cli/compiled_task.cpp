@@ -56,6 +56,7 @@ ir::Origin origin_of(const Task& task, const Target& target) {
   for (const std::string& source : task.sources) origin.units.push_back(SourceFile::read(source));
   for (const std::string& define : target.defines) origin.options.push_back("-D" + define);
   for (const std::string& folder : target.includes) origin.options.push_back("-I" + folder);
+  for (const std::string& file : target.prefix_headers) origin.options.insert(origin.options.end(), {"-include", file});
   if (task.input == Task::Input::Kernels && !target.cl_std.empty())
     origin.options.push_back("-cl-std=" + target.cl_std);
   if (task.is_cpp) origin.options.insert(origin.options.end(), {"-x", "c++"});

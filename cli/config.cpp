@@ -6,11 +6,30 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/locale/utf.hpp>
 
 #include "support/error.h"
 
 namespace clverify::cli {
 namespace {
+
+// The parser recurses once for each part of a dotted key, without a limit of its own.
+constexpr size_t kMaxConfigBytes = 512 << 10;
+
+constexpr std::string_view kReplacementCharacter = "\uFFFD";
+
+// TOML must be UTF-8, but a comment in another encoding does no harm.
+std::string as_utf8(std::string_view text) {
+  std::string valid;
+  for (const char* at = text.begin(); at != text.end();) {
+    const char* start = at;
+    const bool is_valid =
+        boost::locale::utf::is_valid_codepoint(boost::locale::utf::utf_traits<char>::decode(at, text.end()));
+    if (!is_valid) at = start + 1;
+    valid += is_valid ? std::string_view(start, at) : kReplacementCharacter;
+  }
+  return valid;
+}
 
 class ConfigReader {
  public:
@@ -19,9 +38,13 @@ class ConfigReader {
   }
 
   Config run() {
+    if (file_->text().size() > kMaxConfigBytes) {
+      throw InputError({file_->name()},
+                       fmt::format("this file is larger than the limit of {} KiB", kMaxConfigBytes >> 10));
+    }
     toml::table root;
     try {
-      root = toml::parse(file_->text());
+      root = toml::parse(as_utf8(file_->text()));
     } catch (const toml::parse_error& error) {
       throw InputError(place_of(error.source()), std::string(error.description()));
     }
@@ -51,7 +74,11 @@ class ConfigReader {
   }
 
   std::string scalar_text(const toml::node& node) const {
-    if (const auto* text = node.as_string()) return text->get();
+    if (const auto* text = node.as_string()) {
+      require(text->get().find(kReplacementCharacter) == std::string::npos, node,
+              "this is not UTF-8; save the file as UTF-8");
+      return text->get();
+    }
     if (const auto* number = node.as_integer()) return std::to_string(number->get());
     if (const auto* number = node.as_floating_point()) return fmt::format("{:#}", number->get());
     require(node.is_boolean(), node, "a string or a number belongs here");

@@ -27,7 +27,7 @@ struct Config {
   std::vector<KernelRule> rules;
   std::vector<Task> hosts;
 
-  static Config read(const std::filesystem::path& path);  // throws InputError
+  static Config read(const std::filesystem::path& path);  // needs a large stack; throws InputError
 
   bool matches(const std::vector<std::string>& patterns, const std::filesystem::path& file) const;
 };

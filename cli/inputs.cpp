@@ -22,7 +22,9 @@ using Input = Task::Input;
 Input input_by_name(const fs::path& path) {
   const std::string extension = boost::to_lower_copy(path.extension().string());
   if (extension == ".cl" || extension == ".ocl" || extension == ".clc") return Input::Kernels;
-  if (extension == ".c" || extension == ".cpp" || extension == ".cc" || extension == ".cxx") return Input::Host;
+  for (const char* of_host : {".c", ".cpp", ".cc", ".cxx", ".c++"}) {
+    if (extension == of_host) return Input::Host;
+  }
   return extension == ".cvl" ? Input::Concurrent : Input::Trace;
 }
 
@@ -128,9 +130,10 @@ class InputGatherer {
     bool has_exclusion = false;
     for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
       const fs::path& path = entry->path();
-      const bool is_kernel_file = input_by_name(path) == Input::Kernels && entry->is_regular_file();
+      std::error_code broken_link;
+      const bool is_kernel_file = input_by_name(path) == Input::Kernels && entry->is_regular_file(broken_link);
       const bool is_hidden = path.filename().string().starts_with('.');
-      if (!is_kernel_file && !entry->is_directory()) continue;
+      if (!is_kernel_file && !entry->is_directory(broken_link)) continue;
       if (is_hidden || is_excluded(path)) {
         has_exclusion = has_exclusion || !is_hidden;
         entry.disable_recursion_pending();
@@ -231,7 +234,8 @@ std::vector<Option> input_options(InputOptions& options) {
   list.insert(
       list.end(),
       {{"-x", "cl|c|c++", "The language of files whose names do not say it, or of hosts", store(options.language)},
-       {"-p", "FILE", "Take a host's -D and -I from this compile_commands.json", store(options.compile_commands)},
+       {"-p", "FILE", "Take a host's -D, -I and -include from this compile_commands.json",
+        store(options.compile_commands)},
        {"--config", "FILE", "Use this file instead of the nearest .clverify.toml", store(options.config)},
        {"--no-config", "", "Ignore .clverify.toml",
         [&options](const std::string& /*value*/) { options.ignores_config = true; }}});

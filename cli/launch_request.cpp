@@ -74,6 +74,18 @@ void check_dimension(const semantics::NdRange& range, unsigned d, bool allows_un
   }
 }
 
+// Linear ids are of type `size_t`.
+void check_total_size(const semantics::NdRange& range) {
+  uint64_t total = 1;
+  for (unsigned d = 0; d < 3; ++d) {
+    const uint64_t local = range.local_size[d].value_or(1);
+    const uint64_t size = std::max(local, range.global_size[d].value_or(local * range.num_groups[d].value_or(1)));
+    if (__builtin_mul_overflow(total, size, &total)) {
+      throw std::invalid_argument("the number of work-items does not fit in 64 bits");
+    }
+  }
+}
+
 uint64_t parse_float_lane(const std::string& text, unsigned width) {
   char* end = nullptr;
   const double value = width == 32 ? std::strtof(text.c_str(), &end) : std::strtod(text.c_str(), &end);
@@ -164,6 +176,7 @@ void apply_request(const Target& target, semantics::Launch& launch) {
     launch.range.sub_group_size = target.settings.sub_group_size;
     obey_attributes(kernel, launch.range);
     for (unsigned d = 0; d < 3; ++d) check_dimension(launch.range, d, launch.module->cl_version >= 200);
+    check_total_size(launch.range);
   } catch (const std::invalid_argument& error) {
     throw InputError(kernel.range.place(), fmt::format("cannot launch `{}`: {}", kernel.name, error.what()));
   }

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "checker/outcome/json.h"
+#include "cli/compiled_task.h"
 #include "cli/files.h"
 #include "cli/target.h"
 #include "cli/wire.h"
@@ -48,7 +49,7 @@ std::string ask_driver(const std::function<std::string()>& job, Seconds time) {
   Worker child(guarded);
   const std::optional<std::string> answer = child.await_message(time);
   if (!answer) {
-    throw device::Unavailable(child.is_alive() ? fmt::format("the device gave no answer in {} s", time.count())
+    throw device::Unavailable(child.is_alive() ? fmt::format("the device gave no answer in {:g} s", time.count())
                                                : "the OpenCL driver crashed");
   }
   if (answer->front() == kBadInput) throw InputError({}, answer->substr(1));
@@ -125,7 +126,6 @@ Option device_option(std::optional<std::string>& device) {
 
 Command replay_command() {
   const auto options = std::make_shared<ReplayOptions>();
-  constexpr uint64_t kLongestSeconds = 86400;
   return {"replay",
           "WITNESS",
           "Let an OpenCL device show the fault of a witness file.",
@@ -133,9 +133,7 @@ Command replay_command() {
            {"--format", "text|json", "The form of the report",
             [options](const std::string& value) { options->format = value; }},
            {"--timeout", "SECONDS", "Give the device up after this long; 60 s by default",
-            [options](const std::string& value) {
-              options->time = std::chrono::seconds(parse_count(value, 1, kLongestSeconds));
-            }}},
+            [options](const std::string& value) { options->time = parse_seconds(value); }}},
           [options](const Operands& operands) { return replay_file(*options, operands); }};
 }
 
@@ -143,10 +141,13 @@ Command devices_command() {
   return {"devices", "", "List the OpenCL devices that can replay a witness.", {}, print_devices};
 }
 
-void replay_findings(report::Report& report, const std::optional<std::string>& device) {
+void replay_findings(report::Report& report, const std::optional<std::string>& device, const Limits& limits) {
   for (report::Entry& entry : report.entries) {
     const bool has_run = entry.diagnostic().is_error() || entry.diagnostic().kind == Kind::BenignRace;
-    if (has_run && !entry.suppression) entry.replay = replay_finding(entry.finding, {device});
+    if (!has_run || entry.suppression) continue;
+    const Seconds time = std::min(limits.time_left_or(kDefaultReplayTime), kDefaultReplayTime);
+    entry.replay = time.count() > 0 ? replay_finding(entry.finding, {.device = device, .time = time})
+                                    : Replay{.summary = kOutOfTimeText};
   }
 }
 

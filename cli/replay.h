@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/command.h"
+#include "cli/scheduler.h"
 #include "report/report.h"
 
 namespace clverify::cli {
@@ -14,7 +15,7 @@ Command devices_command();
 
 Option device_option(std::optional<std::string>& device);
 
-// Replays each finding that is not suppressed. Throws InputError if `device` matches none.
-void replay_findings(report::Report& report, const std::optional<std::string>& device);
+// Replays each finding that is not suppressed, within the run's time. Throws InputError if `device` matches none.
+void replay_findings(report::Report& report, const std::optional<std::string>& device, const Limits& limits);
 
 }  // namespace clverify::cli

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <deque>
 #include <list>
+#include <utility>
 
 #include "cli/compiled_task.h"
 #include "cli/wire.h"
@@ -67,9 +68,7 @@ class Scheduler {
   }
 
  private:
-  Seconds time_left() const {
-    return limits_.time ? *limits_.time - Seconds(Clock::now() - limits_.start) : kDefaultSubjectTime;
-  }
+  Seconds time_left() const { return limits_.time_left_or(kDefaultSubjectTime); }
 
   Seconds next_share() const {
     if (!limits_.time) return kDefaultSubjectTime;

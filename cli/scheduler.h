@@ -16,6 +16,10 @@ struct Limits {
   std::chrono::steady_clock::time_point start;
   size_t jobs = 1;
   uint64_t memory_bytes = 0;  // for each worker; 0 for any amount
+
+  Seconds time_left_or(Seconds without_limit) const {
+    return time ? *time - Seconds(std::chrono::steady_clock::now() - start) : without_limit;
+  }
 };
 
 inline constexpr Seconds kDefaultSubjectTime{30};

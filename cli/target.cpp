@@ -9,6 +9,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <cctype>
 #include <charconv>
+#include <cstdlib>
 #include <stdexcept>
 
 #include "support/error.h"
@@ -102,6 +103,8 @@ constexpr TargetKey kTargetKeys[] = {
     {"defines", "-D", "NAME[=VALUE]", "Define a macro", Shape::Many, set_define},
     {"includes", "-I", "DIR", "Look for included files here", Shape::Paths,
      [](Target& target, const std::string& value) { target.includes.push_back(value); }},
+    {"prefix-headers", "--prefix-header", "FILE", "Include this file first, as a compiler's -include does",
+     Shape::Paths, [](Target& target, const std::string& value) { target.prefix_headers.push_back(value); }},
     {"cl-std", "--cl-std", kStandards, "The version of OpenCL C", Shape::One, set_standard},
     {"check", "--check", "KIND[,KIND...]", "Look only for these kinds of finding", Shape::One, set_kinds},
     {"no-infer", "--no-infer", "", "Assume nothing about open arguments and sizes", Shape::One,
@@ -128,6 +131,7 @@ std::span<const TargetKey> target_keys() { return kTargetKeys; }
 Setting checked_setting(const TargetKey& key, std::string value, std::string_view spelling, const Place& place) {
   try {
     if (value.empty()) throw std::invalid_argument("the value is empty");
+    if (value.find('\0') != std::string::npos) throw std::invalid_argument("the value holds a NUL character");
     Target scratch;
     key.apply(scratch, value);
   } catch (const std::invalid_argument& error) {
@@ -136,13 +140,14 @@ Setting checked_setting(const TargetKey& key, std::string value, std::string_vie
   return {std::string(key.key), std::move(value)};
 }
 
+const TargetKey& target_key(std::string_view key) {
+  return *std::find_if(std::begin(kTargetKeys), std::end(kTargetKeys),
+                       [&](const TargetKey& each) { return each.key == key; });
+}
+
 Target target_of(const SettingList& settings) {
   Target target;
-  for (const Setting& setting : settings) {
-    for (const TargetKey& key : kTargetKeys) {
-      if (key.key == setting.key) key.apply(target, setting.value);
-    }
-  }
+  for (const Setting& setting : settings) target_key(setting.key).apply(target, setting.value);
   return target;
 }
 
@@ -171,6 +176,14 @@ uint64_t parse_count(std::string_view text, uint64_t least, uint64_t most) {
   if (parsed.ec == std::errc() && parsed.ptr == end && count >= least && count <= most) return count;
   const std::string limit = most == UINT64_MAX ? "2^64 - 1" : std::to_string(most);
   throw std::invalid_argument(fmt::format("`{}` is not a whole number from {} to {}", text, least, limit));
+}
+
+std::chrono::duration<double> parse_seconds(const std::string& text) {
+  constexpr double kMostSeconds = 1e9;  // a clock can still count to it
+  char* end = nullptr;
+  const double seconds = std::strtod(text.c_str(), &end);
+  if (*end == '\0' && seconds > 0) return std::chrono::duration<double>(std::min(seconds, kMostSeconds));
+  throw std::invalid_argument(fmt::format("`{}` is not a positive number of seconds", text));
 }
 
 std::vector<std::string> split_at_commas(const std::string& text) {

@@ -1,6 +1,7 @@
 // How to compile and check one input. The command line and .clverify.toml say it through the same table of keys.
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <optional>
 #include <span>
@@ -30,6 +31,7 @@ struct LaunchRequest {
 struct Target {
   std::vector<std::string> defines;
   std::vector<std::string> includes;
+  std::vector<std::string> prefix_headers;
   std::string cl_std;
   std::string kernel;
   std::string device_profile;
@@ -49,6 +51,7 @@ struct TargetKey {
 };
 
 std::span<const TargetKey> target_keys();
+const TargetKey& target_key(std::string_view key);  // one of those
 
 // One key with one value. Later settings override earlier ones, or add to them.
 struct Setting {
@@ -67,6 +70,9 @@ std::vector<Option> target_options(SettingList& settings);
 
 // A whole number in decimal or hexadecimal, within limits. Throws std::invalid_argument.
 uint64_t parse_count(std::string_view text, uint64_t least, uint64_t most = UINT64_MAX);
+
+// A positive number, perhaps with a fraction. Throws std::invalid_argument.
+std::chrono::duration<double> parse_seconds(const std::string& text);
 
 std::vector<std::string> split_at_commas(const std::string& text);  // and trims blanks
 

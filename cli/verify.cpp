@@ -4,7 +4,6 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <memory>
 
@@ -23,15 +22,8 @@
 namespace clverify::cli {
 namespace {
 
-constexpr double kMaxTimeoutSeconds = 1e9;
 constexpr uint64_t kMaxJobs = 512;
-
-// The address sanitizer reserves terabytes, which a limit would count.
-#ifdef __SANITIZE_ADDRESS__
-constexpr uint64_t kDefaultMemoryBytes = 0;
-#else
 constexpr uint64_t kDefaultMemoryBytes = uint64_t{4} << 30;
-#endif
 
 size_t usable_processors() {
   cpu_set_t set;
@@ -57,13 +49,6 @@ struct VerifyOptions {
   std::string new_baseline;
   bool allows_inconclusive = false;
 };
-
-Seconds parse_seconds(const std::string& text) {
-  char* end = nullptr;
-  const double seconds = std::strtod(text.c_str(), &end);
-  if (*end == '\0' && seconds > 0) return Seconds(std::min(seconds, kMaxTimeoutSeconds));
-  throw std::invalid_argument(fmt::format("`{}` is not a positive number of seconds", text));
-}
 
 void set_shard(VerifyOptions& options, const std::string& text) {
   const size_t slash = text.find('/');
@@ -168,9 +153,10 @@ void fix_and_check_again(report::Report& report, const std::optional<report::Bas
                          const std::vector<Task>& tasks, const VerifyOptions& options) {
   report::Report known = report;
   if (baseline) baseline->suppress(known);
-  std::vector<Label> applied = apply_fixes(known);
-  if (!applied.empty()) report = check_all(tasks, options);
-  report.applied_fixes = std::move(applied);
+  Fixing fixing = apply_fixes(known);
+  if (!fixing.applied.empty()) report = check_all(tasks, options);
+  report.applied_fixes = std::move(fixing.applied);
+  for (const Label& failure : fixing.failures) report.add_error(failure);
 }
 
 int exit_status(checker::Verdict verdict, bool allows_inconclusive) {
@@ -182,6 +168,7 @@ int verify(VerifyOptions& options, const Operands& operands) {
   if (options.device && !options.replays)
     throw InputError({}, "`--device` chooses where `--replay` runs; add `--replay`");
   options.limits.start = std::chrono::steady_clock::now();
+  enlarge_stack();
   Inputs inputs = gather_inputs(options.input, operands);
   std::optional<report::Baseline> baseline = baseline_of(options, inputs);
   const std::vector<Task> tasks = tasks_to_run(std::move(inputs.tasks), options);
@@ -194,7 +181,7 @@ int verify(VerifyOptions& options, const Operands& operands) {
     }
     if (baseline) baseline->suppress(report);
     if (!options.witness_folder.empty()) save_witnesses(report, options.witness_folder);
-    if (options.replays) replay_findings(report, options.device);
+    if (options.replays) replay_findings(report, options.device, options.limits);
   } catch (const InputError& error) {
     report.add_error({error.place(), error.what()});
   }

@@ -11,9 +11,11 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <csignal>
 #include <cstring>
 #include <system_error>
+#include <utility>
 
 #include "cli/compiled_task.h"
 #include "cli/wire.h"
@@ -23,6 +25,13 @@ namespace {
 
 // Linux leaves 128 MiB free below the main stack, whatever its limit was at the start.
 constexpr rlim_t kStackBytes = rlim_t{120} << 20;
+
+// The address sanitizer reserves terabytes, which a limit would count.
+#ifdef CLVERIFY_SANITIZE
+constexpr bool kCanLimitMemory = false;
+#else
+constexpr bool kCanLimitMemory = true;
+#endif
 
 struct Assignment {
   size_t subject = 0;
@@ -67,7 +76,7 @@ void enlarge_stack() { set_soft_limit(RLIMIT_STACK, kStackBytes); }
 
 Worker::Worker(const Task& task, Seconds compile_time, uint64_t memory_bytes) {
   start([&](int socket) {
-    if (memory_bytes != 0) set_soft_limit(RLIMIT_DATA, memory_bytes);
+    if (kCanLimitMemory && memory_bytes != 0) set_soft_limit(RLIMIT_DATA, memory_bytes);
     serve(socket, task, compile_time);
   });
 }
@@ -130,7 +139,8 @@ std::optional<std::string> Worker::await_message(Seconds time) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(end - std::chrono::steady_clock::now());
     pollfd readable{socket_, POLLIN, 0};
     if (left.count() <= 0) return std::nullopt;
-    if (poll(&readable, 1, static_cast<int>(left.count())) > 0 && !receive()) return std::nullopt;
+    if (poll(&readable, 1, static_cast<int>(std::min<int64_t>(left.count(), INT_MAX))) > 0 && !receive())
+      return std::nullopt;
   }
 }
 

@@ -45,11 +45,7 @@ RecordedHost::RecordedHost(semantics::Context& context, const TraceFile& trace, 
 void RecordedHost::replay(const RecordedCall& call) {
   context_.deadline.enforce();
   line_ = call.line;
-  try {
-    perform(json::parse(call.start), call.end.empty() ? json::object() : json::parse(call.end));
-  } catch (const json::exception& error) {
-    trace_.damaged(line_, error.what());
-  }
+  trace_.read_records(call, [this](const json& start, const json& end) { perform(start, end); });
   for (const semantics::ObjectId object : std::exchange(temporaries_, {})) memory_.release(object, true);
 }
 
@@ -191,6 +187,7 @@ void RecordedHost::note_results(const json& start, const json& end, Value result
       };
       window.has_same_layout = is_same(0) && is_same(1);
     }
+    if (window.size > UINT64_MAX - address) trace_.damaged(line_, "a mapping lies past the end of memory");
     windows_.erase(windows_.lower_bound(address), windows_.lower_bound(address + window.size));
     windows_.emplace(address, window);
   }

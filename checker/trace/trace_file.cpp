@@ -8,12 +8,16 @@
 #include <charconv>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "checker/trace/format.h"
 #include "support/error.h"
+#include "support/json.h"
 
 namespace clverify::checker::trace {
 namespace {
+
+constexpr std::string_view kDamaged = "this trace is damaged";
 
 bool blocks(const nlohmann::json& record) {
   const auto& name = record.at("call").get_ref<const std::string&>();
@@ -22,12 +26,6 @@ bool blocks(const nlohmann::json& record) {
   const bool has_flag =
       name.starts_with("clEnqueueRead") || name.starts_with("clEnqueueWrite") || name.starts_with("clEnqueueMap");
   return has_flag && record.at("arguments").at(2) != 0;
-}
-
-// No record is nested more deeply, and whatever walks one may recurse.
-bool is_shallow(int depth, nlohmann::json::parse_event_t /*event*/, const nlohmann::json& /*value*/) {
-  if (depth > 4) throw std::length_error("it is nested too deeply");
-  return true;
 }
 
 }  // namespace
@@ -44,6 +42,7 @@ std::optional<std::string> from_base64(std::string_view text) {
 TraceFile::TraceFile(std::filesystem::path path) : path_(std::move(path)) {
   std::ifstream file(path_, std::ios::binary);
   if (!is_regular_file(path_) || !file) throw InputError({path_.string()}, "cannot read this file");
+  if (file.peek() == 0xEF) file.ignore(3);  // a byte-order mark
   std::string text(kMagic.size(), '\0');
   if (!file.read(text.data(), static_cast<std::streamsize>(text.size())) || text != kMagic) {
     throw InputError({path_.string()},
@@ -52,22 +51,22 @@ TraceFile::TraceFile(std::filesystem::path path) : path_(std::move(path)) {
   }
   std::getline(file, text);
   read_version(text);
-  uint64_t offset = kMagic.size() + text.size() + 1;
+  auto offset = static_cast<uint64_t>(file.tellg());
   for (uint32_t line = 2; std::getline(file, text); ++line) {
     if (file.eof()) damaged(line, "it ends in the middle of a line");
     const uint64_t start = std::exchange(offset, offset + text.size() + 1);
     if (text.ends_with('\r')) text.pop_back();
     if (!text.starts_with(kDataPrefix)) {
-      read_record(line, std::move(text));
+      read_json(text, {path_.string(), line}, kDamaged, [&](const nlohmann::json& record) {
+        read_record(record, {line, text});
+      });
       continue;
     }
     const size_t blank = text.find(' ', kDataPrefix.size());
     if (blank == std::string::npos) damaged(line, "a data record has no bytes");
     data_[text.substr(kDataPrefix.size(), blank - kDataPrefix.size())] = {start + blank + 1, text.size() - blank - 1};
   }
-  for (auto& [id, unfinished] : unfinished_) {
-    for (auto& [number, call] : unfinished.blocked) processes[unfinished.process].calls.push_back(std::move(call));
-  }
+  for (auto& [id, unfinished] : unfinished_) give_up_waiting(unfinished);
 }
 
 void TraceFile::read_version(const std::string& line) const {
@@ -80,37 +79,35 @@ void TraceFile::read_version(const std::string& line) const {
                                                     version, kVersion));
 }
 
-void TraceFile::read_record(uint32_t line, std::string text) {
-  try {
-    const nlohmann::json record = nlohmann::json::parse(text, is_shallow);
-    if (record.contains("command")) {
-      folder = record.at("folder").get<std::string>();
-      for (const nlohmann::json& word : record["command"]) named_files.insert(folder / word.get<std::string>());
-      return;
-    }
-    if (record.contains("exit")) {
-      exit_status = record["exit"].get<int>();
-      signal = record.at("signal").get<int>();
-      return;
-    }
-    const auto [entry, is_new] = unfinished_.try_emplace(record.at("process").get<uint64_t>());
-    Unfinished& unfinished = entry->second;
-    if (is_new || record.contains("started")) {
-      if (!record.contains("started")) {
-        throw Unsupported({path_.string(), line}, "a process uses OpenCL objects that it inherited through `fork`");
-      }
-      unfinished = {processes.size()};
-      processes.emplace_back();
-    } else if (record.contains("device")) {
-      processes[unfinished.process].device = record["device"].dump();
-    } else {
-      read_call(unfinished, record, {line, std::move(text)});
-    }
-  } catch (const nlohmann::json::exception& error) {
-    damaged(line, error.what());
-  } catch (const std::length_error& error) {
-    damaged(line, error.what());
+void TraceFile::read_record(const nlohmann::json& record, RecordedCall as_text) {
+  require_whole_numbers(record);
+  if (record.contains("command")) {
+    folder = record.at("folder").get<std::string>();
+    for (const nlohmann::json& word : record["command"]) named_files.insert(folder / word.get<std::string>());
+    return;
   }
+  if (record.contains("exit")) {
+    exit_status = record["exit"].get<int>();
+    signal = record.at("signal").get<int>();
+    return;
+  }
+  const auto [entry, is_new] = unfinished_.try_emplace(record.at("process").get<uint64_t>());
+  Unfinished& unfinished = entry->second;
+  if (record.contains("started")) {
+    if (!is_new) give_up_waiting(unfinished);  // the process has called `exec`, or its id is used again
+    unfinished = {processes.size()};
+    processes.emplace_back();
+  } else if (is_new) {
+    throw Unsupported({path_.string(), as_text.line}, "a process uses OpenCL objects that it inherited through `fork`");
+  } else if (record.contains("device")) {
+    processes[unfinished.process].device = record["device"].dump();
+  } else {
+    read_call(unfinished, record, std::move(as_text));
+  }
+}
+
+void TraceFile::give_up_waiting(Unfinished& unfinished) {
+  for (auto& [number, call] : unfinished.blocked) processes[unfinished.process].calls.push_back(std::move(call));
 }
 
 void TraceFile::read_call(Unfinished& unfinished, const nlohmann::json& record, RecordedCall call) {
@@ -139,6 +136,12 @@ void TraceFile::read_call(Unfinished& unfinished, const nlohmann::json& record, 
   }
 }
 
+void TraceFile::read_records(const RecordedCall& call, const CallReader& reader) const {
+  read_json(call.start, {path_.string(), call.line}, kDamaged, [&](const nlohmann::json& start) {
+    reader(start, call.end.empty() ? nlohmann::json::object() : nlohmann::json::parse(call.end));
+  });
+}
+
 std::string TraceFile::data(const std::string& name, uint32_t line) const {
   const auto found = data_.find(name);
   if (found == data_.end()) damaged(line, fmt::format("it lacks the data `{}`", name));
@@ -153,7 +156,7 @@ std::string TraceFile::data(const std::string& name, uint32_t line) const {
 }
 
 void TraceFile::damaged(uint32_t line, std::string_view cause) const {
-  throw InputError({path_.string(), line}, fmt::format("this trace is damaged: {}", cause));
+  throw InputError({path_.string(), line}, fmt::format("{}: {}", kDamaged, cause));
 }
 
 }  // namespace clverify::checker::trace

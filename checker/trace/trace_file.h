@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
@@ -33,6 +34,10 @@ class TraceFile {
 
   const std::filesystem::path& path() const { return path_; }
 
+  // Gives `reader` the call's two records. The second is an empty object if it never returned.
+  using CallReader = std::function<void(const nlohmann::json& start, const nlohmann::json& end)>;
+  void read_records(const RecordedCall& call, const CallReader& reader) const;
+
   // The bytes of a data record. `line` is that of the call which names them.
   std::string data(const std::string& name, uint32_t line) const;
 
@@ -53,8 +58,9 @@ class TraceFile {
   };
 
   void read_version(const std::string& line) const;
-  void read_record(uint32_t line, std::string text);
+  void read_record(const nlohmann::json& record, RecordedCall as_text);
   void read_call(Unfinished& unfinished, const nlohmann::json& record, RecordedCall call);
+  void give_up_waiting(Unfinished& unfinished);
 
   std::filesystem::path path_;
   std::map<std::string, std::pair<uint64_t, uint64_t>> data_;  // the offset and length of each

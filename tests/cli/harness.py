@@ -12,6 +12,8 @@ CLVERIFY = Path(os.environ.get("CLVERIFY", ROOT / "build/clverify"))
 LAUNCH = ("--global-size", "64", "--local-size", "64")
 EXIT_CODES = {"verified": 0, "conditional": 0, "accepted": 0, "defect": 1, "error": 2, "inconclusive": 3}
 
+needs_memory_limit = unittest.skipIf("CLVERIFY_SANITIZE" in os.environ, "a sanitized build has no memory limit")
+
 RACY = """\
 kernel void reverse(global int* data) {
   local int tile[64];
@@ -53,6 +55,7 @@ class Case(unittest.TestCase):
         done = subprocess.run(words, cwd=self.folder, env=self.env, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, timeout=300)
         output = done.stdout.decode()
+        self.assertNotIn("a bug in clverify", output)
         if status is not None:
             self.assertEqual(done.returncode, status, output)
         return output

@@ -111,6 +111,12 @@ buffers = { a = 127 }
         self.write("build/compile_commands.json",
                    json.dumps([{**entry, "command": 'cc -DEXTRA=7 -D "EXTRA=(0 - 1)" -I../my\\ headers -c ../host.c'}]))
         self.report("verified", "host.c", "-p", "build")
+        self.write("build/config.h", "#define EXTRA -1\n")
+        self.write("build/compile_commands.json",
+                   json.dumps([{**entry, "arguments": ["cc", "-I../my headers", "-include", "config.h", "../host.c"]}]))
+        self.report("verified", "host.c", "-p", "build")
+        self.write("build/compile_commands.json", json.dumps([{**entry, "command": "cc -D1 ../host.c"}]))
+        self.assertIn("-D: `1` does not start", self.report("error", "host.c", "-p", "build")["message"])
         self.write("build/compile_commands.json", "[]")
         self.assertIn("does not list", self.report("error", "host.c", "-p", "build")["message"])
 

@@ -7,7 +7,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import CLVERIFY, ENDLESS, FIXED, LAUNCH, RACY, Case
+from harness import CLVERIFY, ENDLESS, FIXED, LAUNCH, RACY, Case, needs_memory_limit
 
 SLOWLY = (*LAUNCH, "--engine", "explorer")
 
@@ -61,6 +61,7 @@ class Workers(Case):
             self.assertFalse(is_running(worker))
             self.assertEqual(list(self.cache.glob("*/.*")), [])
 
+    @needs_memory_limit
     def test_running_out_of_memory_is_inconclusive(self):
         self.write("big.cl", FIXED + "/*" + "x" * 30_000_000 + "*/\n")
         self.assertIn("--memory-limit", self.report("inconclusive", "big.cl", "--memory-limit=20")["message"])
