@@ -13,13 +13,6 @@ bool ends_in_terminator(const Function& function, BlockId block) {
   return !instructions.empty() && is_terminator(function[instructions.back()].op);
 }
 
-bool belongs_in_entry(const Function& function, const Instruction& instruction) {
-  return instruction.op == Op::Constant || instruction.op == Op::Parameter ||
-         (instruction.op == Op::Allocate && constant_of(function, instruction.operands[0]));
-}
-
-bool is_comparison(Op op) { return (op >= Op::Eq && op <= Op::SLe) || (op >= Op::FEq && op <= Op::FLe); }
-
 Instruction make_instruction(Op op, Scalar type, std::initializer_list<ValueId> operands, uint64_t immediate = 0) {
   Instruction instruction;
   instruction.op = op;
@@ -54,7 +47,7 @@ BlockId Builder::add_block() {
 bool Builder::is_terminated() const { return ends_in_terminator(function_, block_); }
 
 ValueId Builder::append(Instruction instruction) {
-  const bool is_hoisted = belongs_in_entry(function_, instruction);
+  const bool is_hoisted = instruction.op == Op::Parameter || belongs_in_entry(instruction);
   if (!is_hoisted && is_terminated()) block_ = add_block();
   instruction.block = is_hoisted ? 0 : block_;
   const auto id = static_cast<ValueId>(function_.instructions.size());
@@ -69,7 +62,7 @@ ValueId Builder::emit(Instruction instruction) {
   const auto make_constant = [this](Scalar type, uint64_t bits) { return constant(type, bits); };
   if (const std::optional<ValueId> folded = fold(function_, instruction, make_constant)) return *folded;
   if (instruction.range.file == nullptr) instruction.range = range;
-  if (is_ghost) instruction.flags.is_ghost = true;
+  if (is_ghost && can_be_ghost(instruction)) instruction.flags.is_ghost = true;
   return append(std::move(instruction));
 }
 
@@ -98,6 +91,10 @@ ValueId Builder::logical_not(ValueId condition) { return binary(Op::Xor, conditi
 
 ValueId Builder::select(ValueId condition, ValueId then, ValueId otherwise) {
   return emit(Op::Select, type_of(then), {condition, then, otherwise});
+}
+
+ValueId Builder::unspecified(ValueId legal_value) {
+  return emit(Op::Unspecified, type_of(legal_value), {constant(Scalar::Bool, 0), legal_value, legal_value});
 }
 
 ValueId Builder::resize(ValueId integer, Scalar type, bool is_signed) {

@@ -37,7 +37,7 @@ class Builder {
   bool is_terminated() const;
 
   // Folds a pure operation on constants and simple identities; otherwise appends the instruction as it is.
-  // Constants are shared. They, parameters and allocations of constant size go to the entry block.
+  // Constants are shared. They, parameters and the allocations of variables go to the entry block.
   ValueId emit(Instruction instruction);
   ValueId emit(Op op, Scalar type, std::initializer_list<ValueId> operands, uint64_t immediate = 0);
 
@@ -46,6 +46,7 @@ class Builder {
   ValueId binary(Op op, ValueId a, ValueId b, bool is_signed = false);  // Bool for comparisons, else the type of `a`
   ValueId logical_not(ValueId condition);
   ValueId select(ValueId condition, ValueId then, ValueId otherwise);
+  ValueId unspecified(ValueId legal_value);  // any value
   ValueId resize(ValueId integer, Scalar type, bool is_signed);
   ValueId is_nonzero(ValueId value);  // C's truth, for any scalar
 

@@ -133,6 +133,7 @@ std::optional<std::string> CWriter::operator_expression(ValueId id) const {
     case Op::SLe:
       return fmt::format("{} {} {}", signed_operand(id, 0), spelling, signed_operand(id, 1));
     case Op::Select:
+    case Op::Unspecified:
       return fmt::format("{} ? {} : {}", operand(id, 0), operand(id, 1), operand(id, 2));
     case Op::SExt:
       return signed_operand(id, 0);
@@ -162,20 +163,7 @@ std::string CWriter::combination(ValueId id, const std::string& a, const std::st
 }
 
 std::string CWriter::identity_of_combination(ValueId id) const {
-  const Instruction& collective = function_[id];
-  const unsigned width = width_of(collective.type);
-  const bool is_real = is_float(collective.type);
-  const uint64_t least = collective.flags.is_signed ? uint64_t{1} << (width - 1) : 0;
-  switch (collective.combine) {
-    case Combine::Mul:
-      return c_literal(collective.type, is_real ? from_double(1, width) : 1);
-    case Combine::Min:
-      return c_literal(collective.type, is_real ? from_double(HUGE_VAL, width) : (least - 1) & mask_of(width));
-    case Combine::Max:
-      return c_literal(collective.type, is_real ? from_double(-HUGE_VAL, width) : least);
-    default:
-      return c_literal(collective.type, collective.combine == Combine::And ? mask_of(width) : 0);
-  }
+  return c_literal(function_[id].type, identity_of(function_[id]));
 }
 
 void CWriter::line(std::string_view statement) { text_ += fmt::format("{:{}}{}\n", "", 2 * depth_, statement); }

@@ -46,9 +46,7 @@ ControlFlow::ControlFlow(const Function& function)
 bool ControlFlow::dominates(BlockId a, BlockId b) const { return dominators_.dominates(a, b); }
 
 bool ControlFlow::contains(uint32_t loop, BlockId block) const {
-  uint32_t enclosing = loop_of[block];
-  while (enclosing != kNone && enclosing != loop) enclosing = loops[enclosing].parent;
-  return enclosing == loop;
+  return loop == kNone || std::binary_search(loops[loop].blocks.begin(), loops[loop].blocks.end(), block);
 }
 
 }  // namespace clverify::ir

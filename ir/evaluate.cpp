@@ -134,6 +134,25 @@ uint64_t from_double(double value, unsigned width, Rounding rounding) {
   return width == 16 ? encode_half(value) : std::bit_cast<uint32_t>(static_cast<float>(value));
 }
 
+uint64_t identity_of(const Instruction& collective) {
+  const unsigned width = width_of(collective.type);
+  const bool is_real = is_float(collective.type);
+  const uint64_t ones = mask_of(width);
+  const uint64_t largest = collective.flags.is_signed ? ones >> 1 : ones;
+  switch (collective.combine) {
+    case Combine::Mul:
+      return is_real ? from_double(1, width) : 1;
+    case Combine::Min:
+      return is_real ? from_double(HUGE_VAL, width) : largest;
+    case Combine::Max:
+      return is_real ? from_double(-HUGE_VAL, width) : ones ^ largest;
+    case Combine::And:
+      return ones;
+    default:
+      return 0;
+  }
+}
+
 uint64_t evaluate_uncommon(Operation operation, uint64_t a, uint64_t b, uint64_t c) {
   const unsigned width = operation.operand_width;
   const auto rounding = static_cast<Rounding>(operation.immediate);

@@ -16,6 +16,9 @@ constexpr int64_t to_signed(uint64_t bits, unsigned width) {
 double to_double(uint64_t bits, unsigned width);
 uint64_t from_double(double value, unsigned width, Rounding rounding = Rounding::NearestEven);
 
+// What an exclusive scan gives its first participant.
+uint64_t identity_of(const Instruction& collective);
+
 // A pure operation at given widths. Integers may have any width from 1 to 64.
 struct Operation {
   Op op = Op::Add;

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "ir/fold.h"
+#include "ir/async_copies.h"
 #include "ir/passes.h"
 #include "ir/simplify/steps.h"
 #include "support/error.h"
@@ -58,8 +58,7 @@ class Inliner {
 
   void place(ValueId id, BlockId block) {
     Instruction& instruction = flat_.instructions[id];
-    const bool is_hoisted = instruction.op == Op::Constant ||
-                            (instruction.op == Op::Allocate && constant_of(flat_, instruction.operands[0]));
+    const bool is_hoisted = belongs_in_entry(instruction);
     instruction.block = is_hoisted ? 0 : block;
     (is_hoisted ? hoisted_ : flat_.blocks[block].instructions).push_back(id);
   }
@@ -123,7 +122,7 @@ class Inliner {
         instruction.operands = {call.operands[std::exchange(instruction.immediate, 0) + 1]};
       }
       instruction.call_site = inlined(instruction.call_site);
-      if (call.flags.is_ghost) instruction.flags.is_ghost = true;
+      if (call.flags.is_ghost && can_be_ghost(instruction)) instruction.flags.is_ghost = true;
       flat_.instructions.push_back(std::move(instruction));
     }
     for (Block block : callee.blocks) {
@@ -164,6 +163,7 @@ Function flatten(const Module& module, const Function& kernel, const Deadline& d
   Function flat = kernel;
   if (!flat.is_defined()) return flat;
   Inliner(module, flat, deadline).run(kernel);
+  check_copies_are_awaited(flat);
   simplify_body(module.language, flat);
   return flat;
 }

@@ -1,6 +1,5 @@
 #include "ir/fold.h"
 
-#include <array>
 #include <utility>
 
 #include "ir/evaluate.h"
@@ -17,9 +16,8 @@ class Folder {
       : function_(function), instruction_(instruction), make_constant_(make_constant) {}
 
   std::optional<ValueId> run() {
-    if (is_pure(instruction_.op)) {
-      if (const std::optional<uint64_t> bits = evaluated()) return result(*bits);
-    }
+    const auto as_constant = [this](ValueId value) { return constant_of(function_, value); };
+    if (const std::optional<uint64_t> bits = evaluate_known(function_, instruction_, as_constant)) return result(*bits);
     switch (instruction_.op) {
       case Op::Add:
       case Op::Mul:
@@ -39,6 +37,8 @@ class Folder {
         return equality();
       case Op::Select:
         return selection();
+      case Op::Unspecified:
+        return constant(0) == 1U ? std::optional(operand(1)) : std::nullopt;
       case Op::ZExt:
       case Op::SExt:
       case Op::Trunc:
@@ -60,19 +60,6 @@ class Folder {
   std::optional<uint64_t> constant(size_t index) const { return constant_of(function_, operand(index)); }
   ValueId result(uint64_t bits) const { return make_constant_(instruction_.type, bits); }
   std::optional<ValueId> first_if(bool holds) const { return holds ? std::optional(operand(0)) : std::nullopt; }
-
-  std::optional<uint64_t> evaluated() const {
-    std::array<uint64_t, 3> bits{};
-    for (size_t index = 0; index < instruction_.operands.size(); ++index) {
-      const std::optional<uint64_t> value = constant(index);
-      if (!value) return std::nullopt;
-      bits[index] = *value;
-    }
-    const Operation operation{instruction_.op, static_cast<uint8_t>(width_of(instruction_.type)),
-                              static_cast<uint8_t>(width_of(source(0).type)),
-                              static_cast<uint16_t>(instruction_.immediate)};
-    return evaluate(operation, bits[0], bits[1], bits[2]);
-  }
 
   void put_constant_second() {
     if (constant(0)) std::swap(instruction_.operands[0], instruction_.operands[1]);

@@ -64,6 +64,8 @@ enum class Op : uint8_t {
   Constant,         // #bits; of type Pointer it is the null pointer plus #bits
   Parameter,        // #position among the function's scalar parameters
   Undefined,        // a variable that was never written
+  Unspecified,      // is specified, the value if so, a legal value if not, what else the result may depend on...
+                    // A proof must allow any value where none is specified; a witness runs on the legal one.
   Phi,              // one operand for each predecessor of the block, in order
   GlobalAddress,    // #index in Module::globals
   FunctionAddress,  // #index in Module::functions
@@ -71,7 +73,7 @@ enum class Op : uint8_t {
   ImageInfo,        // image, #ImageQuery; yields I64
 
   // Memory.
-  Allocate,      // size in bytes (I64); private memory, freed on return. Of constant size only in the entry block.
+  Allocate,      // size in bytes (I64); private memory, freed on return. For a variable, in the entry block.
                  // With #1 it does not exist until its EnterScope.
   EnterScope,    // an Allocate: a host's variable starts to exist, unset, unless it does already
   LeaveScope,    // an Allocate: the block of the variable ends
@@ -113,6 +115,8 @@ enum class Op : uint8_t {
 };
 
 constexpr bool is_pure(Op op) { return op <= Op::Math; }
+constexpr bool is_comparison(Op op) { return (op >= Op::Eq && op <= Op::SLe) || (op >= Op::FEq && op <= Op::FLe); }
+constexpr bool is_meeting(Op op) { return op >= Op::Barrier && op <= Op::WaitEvent; }  // a whole team must come
 constexpr bool is_terminator(Op op) { return op >= Op::Jump; }
 
 std::string_view name_of(Op op);  // as the IR prints it: "pointer_add"
@@ -216,11 +220,24 @@ struct Instruction {
   SourceRange range;                   // of the expression: `tile[63 - lid]` for an access
   const Variable* variable = nullptr;  // the variable that holds this value, or that Allocate makes room for
   const Type* allocated = nullptr;     // what an Allocate of constant size makes room for
+  const char* complaint = nullptr;     // of a Check whose kind does not say what is wrong: "is never waited for"
 
   template <class Enum>
   Enum as() const {
     return static_cast<Enum>(immediate);
   }
 };
+
+inline bool belongs_in_entry(const Instruction& instruction) {
+  return instruction.op == Op::Constant || instruction.allocated != nullptr;
+}
+
+// Inside an assumption, all is a ghost but what may change memory that others see.
+inline bool can_be_ghost(const Instruction& instruction) {
+  const Op op = instruction.op;
+  const bool writes = op == Op::Store || op == Op::Copy || op == Op::Fill ||
+                      (op == Op::Atomic && instruction.as<AtomicOp>() != AtomicOp::Load);
+  return !writes || instruction.space == Space::Private;
+}
 
 }  // namespace clverify::ir

@@ -33,6 +33,14 @@ struct CallSite {
   uint32_t parent = kNone;
 };
 
+// A loop as the source has it: the blocks from `header` to before `end`, but for `after`.
+struct SourceLoop {
+  BlockId header = 0;
+  BlockId next = 0;  // where `continue` leads
+  BlockId after = 0;
+  BlockId end = 0;
+};
+
 struct Function {
   std::string name;
   SourceRange range;  // of its name
@@ -44,6 +52,7 @@ struct Function {
   std::vector<Instruction> instructions;
   std::vector<Block> blocks;  // the entry first; none if the function is only declared
   std::vector<CallSite> call_sites;
+  std::vector<SourceLoop> source_loops;  // of a kernel's function, until `keep_meetings_in_loops` has used them
 
   bool is_defined() const { return !blocks.empty(); }
   const Instruction& operator[](ValueId id) const { return instructions[id]; }

@@ -45,10 +45,17 @@ std::string base_name(const Type& type) {
   }
 }
 
+bool leads_to_function(const Type& type) {
+  return type.kind == TypeKind::Function || (type.element != nullptr && leads_to_function(*type.element));
+}
+
+// Parameters that lead to functions are cut short, since each level of those can double the text.
 std::string parameter_list(const Type& function) {
   std::vector<std::string> parameters;
   parameters.reserve(function.fields.size() + 1);
-  for (const Field& field : function.fields) parameters.push_back(to_string(*field.type));
+  for (const Field& field : function.fields) {
+    parameters.push_back(leads_to_function(*field.type) ? "(*)(...)" : to_string(*field.type));
+  }
   if (function.is_variadic) parameters.emplace_back("...");
   return fmt::format("({})", fmt::join(parameters, ", "));
 }

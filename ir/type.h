@@ -32,7 +32,9 @@ struct Field {
   const Type* type = nullptr;
   uint64_t offset = 0;
   uint8_t bit_offset = 0;
-  uint8_t bit_width = 0;  // 0 unless it is a bit-field
+  uint8_t bit_width = 0;   // 0 unless it is a bit-field
+  uint64_t run_begin = 0;  // the bytes of a bit-field and of those next to it, which C takes for one memory location
+  uint64_t run_end = 0;
 };
 
 struct Qualifiers {

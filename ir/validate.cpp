@@ -37,6 +37,8 @@ bool has_sound_types(Op op, Scalar result, const std::vector<Scalar>& operands) 
   switch (op) {
     case Op::Phi:
       return operands == std::vector(operands.size(), result);
+    case Op::Unspecified:
+      return operands.size() >= 3 && start_with(Bool) && operands[1] == result && operands[2] == result;
     case Op::WorkItem:
       return are({I32}) && result == I64;
     case Op::Allocate:

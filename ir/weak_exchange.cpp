@@ -4,14 +4,13 @@
 #include "ir/weak_exchange.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 
 #include "ir/control_flow.h"
-#include "ir/evaluate.h"
 #include "ir/fold.h"
 
 namespace clverify::ir {
@@ -60,17 +59,22 @@ class FailedRound {
     return true;
   }
 
-  // The attempt that succeeds repeats the stores and checks before the exchange, so those add nothing.
+  // The attempt that succeeds repeats the accesses and checks before the exchange, so those add nothing, unless a
+  // store carries something into the next round.
   bool has_effect(ValueId id) const {
     const Instruction& instruction = function_[id];
+    if (is_part_of_exchange(instruction)) return false;
     switch (instruction.op) {
       case Op::Atomic:
-        return !is_part_of_exchange(instruction) && instruction.as<AtomicOp>() != AtomicOp::Load;
+        return instruction.as<AtomicOp>() != AtomicOp::Load;
+      case Op::Load:
+        return id > exchange_ && !only_polls(instruction);
       case Op::Store:
       case Op::Copy:
       case Op::Fill:
+        return id > exchange_ || may_be_read_in_next_round(id);
       case Op::Check:
-        return id > exchange_ && !is_part_of_exchange(instruction);
+        return id > exchange_;
       case Op::Pipe:
       case Op::Barrier:
       case Op::Collective:
@@ -81,8 +85,30 @@ class FailedRound {
     }
   }
 
+  bool only_polls(const Instruction& load) const {
+    return load.operands[0] == function_[exchange_].operands[0] || base_of(load.operands[0]).op == Op::Allocate;
+  }
+
+  const Instruction& base_of(ValueId pointer) const {
+    return function_[pointer].op == Op::PointerAdd ? base_of(function_[pointer].operands[0]) : function_[pointer];
+  }
+
+  bool may_be_read_in_next_round(ValueId store) const {
+    const Instruction& written = base_of(function_[store].operands[0]);
+    for (ValueId id = function_.blocks[loop_.header].instructions.front(); id <= store; ++id) {
+      const Instruction& read = function_[id];
+      if (read.op != Op::Load && read.op != Op::Copy && read.op != Op::Atomic) continue;
+      const Instruction& source = base_of(read.operands[read.op == Op::Copy ? 1 : 0]);
+      const auto is_object = [](const Instruction& base) {
+        return base.op == Op::Allocate || base.op == Op::GlobalAddress || base.op == Op::Parameter;
+      };
+      if (&source == &written || !is_object(source) || !is_object(written)) return true;
+    }
+    return false;
+  }
+
   bool is_part_of_exchange(const Instruction& instruction) const {
-    return instruction.range == function_[exchange_].range;
+    return instruction.call_site == function_[exchange_].call_site;
   }
 
   std::optional<uint64_t> value_of(ValueId id) const {
@@ -99,17 +125,9 @@ class FailedRound {
       for (const ValueId source : sources_of(id)) values.insert(value_of(source));
       const std::optional<uint64_t> only = values.size() == 1 ? *values.begin() : std::nullopt;
       if (only && !known_.empty()) known_[id] = *only;
-    } else if (is_pure(instruction.op)) {
-      std::array<uint64_t, 3> operands{};
-      for (size_t i = 0; i < instruction.operands.size(); ++i) {
-        const std::optional<uint64_t> value = value_of(instruction.operands[i]);
-        if (!value) return;
-        operands.at(i) = *value;
-      }
-      const Operation operation{instruction.op, static_cast<uint8_t>(width_of(instruction.type)),
-                                static_cast<uint8_t>(width_of(function_[instruction.operands[0]].type)),
-                                static_cast<uint16_t>(instruction.immediate)};
-      known_[id] = evaluate(operation, operands[0], operands[1], operands[2]);
+    } else if (const auto bits =
+                   evaluate_known(function_, instruction, [this](ValueId operand) { return value_of(operand); })) {
+      known_[id] = *bits;
     }
   }
 
@@ -180,16 +198,29 @@ class FailedRound {
             is_pure(user.op) || user.op == Op::Phi || (user.op == Op::Branch && only_delays(user.block));
         if (!is_harmless || !is_inside(user.block)) return true;
         influenced.insert(id);
+        if (user.op == Op::Branch) add_choices_of(user.block, influenced);
       }
     }
     return false;
+  }
+
+  // The phis that choose by the way that the block's branch went.
+  void add_choices_of(BlockId block, std::set<ValueId>& values) const {
+    for (BlockId later = block + 1; later <= flow_.post_dominator[block]; ++later) {
+      for (const ValueId id : function_.blocks[later].instructions) {
+        if (function_[id].op == Op::Phi) values.insert(id);
+      }
+    }
   }
 
   // Whether the block's branch only chooses among paths of this round that do nothing and come together again.
   bool only_delays(BlockId block) const {
     const BlockId meeting = flow_.post_dominator[block];
     if (meeting == kNone || meeting <= block || !is_inside(meeting)) return false;
-    const auto acts = [&](ValueId id) { return function_[id].op == Op::Atomic || function_[id].op == Op::Store; };
+    const auto acts = [&](ValueId id) {
+      const Op op = function_[id].op;
+      return op >= Op::Load && op != Op::Fence && !is_terminator(op);
+    };
     for (BlockId arm = block + 1; arm < meeting; ++arm) {
       const std::vector<ValueId>& ids = function_.blocks[arm].instructions;
       if (std::any_of(ids.begin(), ids.end(), acts)) return false;
@@ -214,10 +245,11 @@ class FailedRound {
 
 }  // namespace
 
-void mark_weak_exchange(Function& function, ValueId atomic) {
-  Instruction& instruction = function.instructions[atomic];
-  instruction.call_site = static_cast<uint32_t>(function.call_sites.size());
-  function.call_sites.push_back({instruction.range, std::string(kWeakExchange)});
+void mark_weak_exchange(Function& function, ValueId first, SourceRange call) {
+  for (Instruction& instruction : std::span(function.instructions).subspan(first)) {
+    instruction.call_site = static_cast<uint32_t>(function.call_sites.size());
+  }
+  function.call_sites.push_back({call, std::string(kWeakExchange)});
 }
 
 std::vector<WeakExchange> find_weak_exchanges(const Function& function) {

@@ -11,8 +11,8 @@ namespace clverify::ir {
 
 inline constexpr std::string_view kWeakExchange = "atomic_compare_exchange_weak";
 
-// Records the Atomic as an inlined call of the weak form.
-void mark_weak_exchange(Function& function, ValueId atomic);
+// Records the instructions from `first` on as an inlined call of the weak form.
+void mark_weak_exchange(Function& function, ValueId first, SourceRange call);
 
 struct WeakExchange {
   SourceRange range;

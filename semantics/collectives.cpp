@@ -1,7 +1,5 @@
 #include "semantics/collectives.h"
 
-#include <limits>
-
 namespace clverify::semantics {
 namespace {
 
@@ -27,27 +25,6 @@ Value combine_values(Context& context, const ir::Instruction& collective, Value 
       return by(ir::Op::Xor);
   }
   broken_invariant("a collective has no operation");
-}
-
-// What an exclusive scan gives its first participant.
-uint64_t identity_of(const ir::Instruction& collective) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  const unsigned width = ir::width_of(collective.type);
-  const bool is_float = ir::is_float(collective.type);
-  const uint64_t ones = ir::mask_of(width);
-  const uint64_t largest = collective.flags.is_signed ? ones >> 1 : ones;
-  switch (collective.combine) {
-    case ir::Combine::Mul:
-      return is_float ? ir::from_double(1, width) : 1;
-    case ir::Combine::Min:
-      return is_float ? ir::from_double(kInfinity, width) : largest;
-    case ir::Combine::Max:
-      return is_float ? ir::from_double(-kInfinity, width) : ones ^ largest;
-    case ir::Combine::And:
-      return ones;
-    default:
-      return 0;
-  }
 }
 
 }  // namespace
@@ -84,7 +61,7 @@ std::vector<Value> collective_results(Context& context, const Group& group, Team
   if (op == ir::CollectiveOp::Reduce) results.assign(team.size(), Value(results.back()));
   if (op == ir::CollectiveOp::ScanExclusive) {
     results.pop_back();
-    results.insert(results.begin(), Value::of(identity_of(collective)));
+    results.insert(results.begin(), Value::of(ir::identity_of(collective)));
   }
   return results;
 }

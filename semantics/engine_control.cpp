@@ -173,6 +173,14 @@ std::optional<Stop> Interpreter::Engine::perform(Memory& memory, Process& proces
       result = context.binary(Op::Add, 64, a, frame.registers[step.operands[1]]);
       result.object = a.object;
       break;
+    case Op::Unspecified: {
+      const unsigned width = step.operation.width;
+      const bool is_open = !owner_.takes_legal_values && (a.is_symbolic || a.bits == 0);
+      const Value otherwise =
+          is_open ? context.approximation("an unspecified result", width) : frame.registers[step.operands[2]];
+      result = context.select(width, a, frame.registers[step.operands[1]], otherwise);
+      break;
+    }
     case Op::PointerToInt:
       result = address_of(context, a);
       break;

@@ -91,6 +91,7 @@ class Interpreter {
   std::vector<Observer*> observers;
   bool stops_at_every_block = false;
   bool stops_at_volatile_accesses = false;  // of a host, with a Shared stop
+  bool takes_legal_values = true;  // for an Op::Unspecified, as a witness may; otherwise it is an approximation
 
   void set_breakpoint(const ir::Function& function, ir::BlockId block, bool is_set);
 

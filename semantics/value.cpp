@@ -71,8 +71,8 @@ Value Context::apply(ir::Operation operation, std::span<const Value> operands) {
 }
 
 Value Context::binary(Op op, unsigned width, Value a, Value b) {
-  const bool compares = (op >= Op::Eq && op <= Op::SLe) || (op >= Op::FEq && op <= Op::FLe);
-  return apply({op, static_cast<uint8_t>(compares ? 1 : width), static_cast<uint8_t>(width)}, std::array{a, b});
+  return apply({op, static_cast<uint8_t>(ir::is_comparison(op) ? 1 : width), static_cast<uint8_t>(width)},
+               std::array{a, b});
 }
 
 Value Context::select(unsigned width, Value condition, Value then, Value otherwise) {

@@ -33,7 +33,8 @@ std::vector<NamedValue> variables_behind(const semantics::Frame& frame) {
       if (std::none_of(variables.begin(), variables.end(), has_name)) {
         variables.push_back({variable->name, ir::format_value(*variable->type, value.bits)});
       }
-    } else if (ir::is_pure(instruction.op) || instruction.op == ir::Op::PointerAdd) {
+    } else if (ir::is_pure(instruction.op) || instruction.op == ir::Op::PointerAdd ||
+               instruction.op == ir::Op::Unspecified) {
       queue.insert(queue.end(), instruction.operands.begin(), instruction.operands.end());
     }
   }
@@ -183,7 +184,7 @@ void FaultChecks::on_failed_check(const semantics::Process& process, const ir::I
       report(process, kind, quoted + " fails", "finds it false");
       break;
     default:
-      report(process, kind, quoted + " is not allowed with these values", "comes here");
+      report(process, kind, fmt::format("{} {}", quoted, check.complaint), "comes here");
   }
 }
 

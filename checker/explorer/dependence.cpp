@@ -18,8 +18,6 @@ ir::Scalar type_accessed(const ir::Function& function, const ir::Instruction& ac
   return access.op == ir::Op::Store ? function[access.operands[1]].type : access.type;
 }
 
-bool is_meeting(ir::Op op) { return op >= ir::Op::Barrier && op <= ir::Op::WaitEvent; }
-
 Dependence::Dependence(const ir::Function& analysed, const semantics::Launch* launch)
     : function(analysed), flow(analysed), targets_(analysed.instructions.size()), is_used_(targets_.size()) {
   for (const ir::Block& block : function.blocks) {

@@ -63,7 +63,6 @@ class Dependence {
 };
 
 ir::Scalar type_accessed(const ir::Function& function, const ir::Instruction& access);
-bool is_meeting(ir::Op op);  // all of a team must come to it together
 
 // A simplified copy of the function that does only what the slice does.
 ir::Function keep_only(const ir::Module& module, const Dependence& dependence, const Slice& slice);

@@ -36,6 +36,7 @@ Machine::Machine(semantics::Context& context, const ir::Module& module, std::vec
       return oracle.values_of(world_->path, condition, fuel).possible.back() != 0;
     };
   }
+  interpreter_.takes_legal_values = rules.is_concrete;
 }
 
 Machine::Status Machine::advance(World& world, std::vector<World>& forks) {

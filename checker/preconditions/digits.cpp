@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checker/summary/unknowns.h"
 #include "smt/bounds.h"
 #include "smt/rewrite/rewrites.h"
 
@@ -40,7 +41,7 @@ Monomial Monomial::times(const smt::Terms& terms, const Expression& factor) cons
 
 std::optional<Term> product_of_mul24(const smt::Terms& terms, Term term) {
   const std::optional<smt::Shape> choice = smt::match(terms, term, Op::Select);
-  if (!choice || !smt::match(terms, choice->c, Op::Math)) return std::nullopt;
+  if (!choice || !summary::is_wide_product(terms, terms.node(choice->c))) return std::nullopt;
   return choice->b;
 }
 

@@ -8,6 +8,7 @@
 
 #include "checker/preconditions/digits.h"
 #include "checker/preconditions/proposals.h"
+#include "checker/summary/unknowns.h"
 #include "smt/bounds.h"
 
 namespace clverify::checker::preconditions {
@@ -44,13 +45,15 @@ class Limits {
 
   void observe(const DigitReader& reader, Term term) {
     const smt::Node& node = terms_.node(term);
+    if (summary::is_wide_product(terms_, node)) {
+      for (const Term operand : node.operands) fit(reader, operand, 32, kLargest24BitValue);
+      return;
+    }
     if (node.kind == smt::NodeKind::Symbol) return fit(reader, term, 32, INT32_MAX);
     if (node.kind != smt::NodeKind::Operation || node.width < 16) return;
     const Op op = node.operation.op;
     if (op >= Op::UDiv && op <= Op::SRem) {
       note_divisor(node.operands[1]);
-    } else if (op == Op::Math) {
-      for (const Term operand : node.operands) fit(reader, operand, 32, kLargest24BitValue);
     } else if (op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Trunc) {
       fit(reader, term, node.width, node.width == 16 ? INT16_MAX : INT32_MAX);
     }

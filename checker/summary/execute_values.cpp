@@ -79,6 +79,8 @@ Symbolic Executor::compute(const ir::Instruction& instruction) {
       summary_.unset.push_back(terms_.node(bits).symbol);
       return {bits, instruction.type == Scalar::Pointer ? terms_.constant(32, semantics::kNoObject) : Term::None};
     }
+    case Op::Unspecified:
+      return choose(operand(instruction, 0).bits, operand(instruction, 1), {unspecified_value(instruction)});
     case Op::GlobalAddress:
       return from_value(launch_.launch.globals[instruction.immediate], Scalar::Pointer);
     case Op::FunctionAddress:
@@ -135,6 +137,20 @@ Symbolic Executor::compute_pure(const ir::Instruction& instruction) {
                                 static_cast<uint8_t>(terms_.width(bits[0])),
                                 static_cast<uint16_t>(instruction.immediate)};
   return {terms_.apply(operation, std::span(bits).first(count))};
+}
+
+// Each `mul24` outside its range is the same unknown function: a device has one way to multiply.
+Term Executor::unspecified_value(const ir::Instruction& instruction) {
+  const ir::Instruction& legal = kernel_[instruction.operands[2]];
+  if (legal.op == Op::Math && instruction.operands.size() == 3) {
+    const auto [entry, is_new] = wide_products_.try_emplace(legal.as<ir::MathFunction>());
+    if (is_new) entry->second = terms_.declare({std::string(kWideProduct), 32});
+    return terms_.call(entry->second, std::array{operand(legal, 0).bits, operand(legal, 1).bits});
+  }
+  const smt::SymbolInfo info{"an unspecified result", ir::width_of(instruction.type)};
+  std::vector<Term> causes;
+  for (size_t i = 3; i < instruction.operands.size(); ++i) causes.push_back(operand(instruction, i).bits);
+  return causes.empty() ? unknowns_.fresh(info) : unknowns_.function(info, causes);
 }
 
 Term Executor::work_item_value(const ir::Instruction& instruction) {

@@ -9,6 +9,7 @@
 #include "checker/summary/memory_log.h"
 #include "checker/summary/relevance.h"
 #include "checker/summary/trip_count.h"
+#include "ir/math.h"
 
 namespace clverify::checker::summary {
 
@@ -95,6 +96,7 @@ class Executor {
   void execute(ir::ValueId value);
   Symbolic compute(const ir::Instruction& instruction);
   Symbolic compute_pure(const ir::Instruction& instruction);
+  smt::Term unspecified_value(const ir::Instruction& instruction);
   smt::Term work_item_value(const ir::Instruction& instruction);
   smt::Term image_value(const ir::Instruction& instruction);
   smt::Term collective_value(const ir::Instruction& instruction);
@@ -151,6 +153,7 @@ class Executor {
   std::set<semantics::ObjectId> tracked_;            // a needed load may read these
   std::vector<semantics::ObjectId> reads_;           // the objects that needed loads have read
   std::map<std::pair<semantics::ObjectId, ir::ImageQuery>, smt::Term> image_facts_;
+  std::map<ir::MathFunction, smt::Symbol> wide_products_;
   std::map<smt::Term, Symbolic> pointers_;  // by address, so that one that was stored keeps its object
   Path path_;
   LoopId loop_ = ir::kNone;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string_view>
 #include <unordered_set>
 #include <vector>
 
@@ -14,6 +15,12 @@ namespace clverify::checker::summary {
 
 // Who shares one value.
 enum class Sharing : uint8_t { Nobody, Group };
+
+inline constexpr std::string_view kWideProduct = "`mul24` outside its range";
+
+inline bool is_wide_product(const smt::Terms& terms, const smt::Node& node) {
+  return node.kind == smt::NodeKind::Symbol && terms.info(node.symbol).name == kWideProduct;
+}
 
 class Unknowns {
  public:

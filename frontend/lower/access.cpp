@@ -43,16 +43,38 @@ Operand components_of(Unit& unit, const Operand& vector, const Token& name, Sour
   if (vector.is_lvalue) {
     result.swizzle = components;
     for (uint8_t& lane : result.swizzle) {
-      if (!vector.swizzle.empty()) lane = vector.swizzle[std::min<size_t>(lane, vector.swizzle.size() - 1)];
+      if (lane >= vector.type->lanes()) {
+        lane = kMissingLane;
+      } else if (!vector.swizzle.empty()) {
+        lane = vector.swizzle[lane];
+      }
     }
     return result;
   }
   result.lanes.clear();
   for (const uint8_t lane : components) {
     const bool exists = lane < vector.lanes.size();
-    result.lanes.push_back(exists ? vector.lanes[lane] : undefined_value(unit, vector.type->element, range).id());
+    result.lanes.push_back(exists ? vector.lanes[lane] : missing_lane(unit, *vector.type, range));
   }
   return result;
+}
+
+// `v.hi[i]` is a lane of `v` itself, so that a store reaches it.
+Operand lane_of(Unit& unit, const Operand& vector, const Operand& index, SourceRange range) {
+  const Operand place = vector.is_lvalue ? vector : in_memory(unit, vector);
+  const ir::ValueId position = as_index(unit, index);
+  ir::Builder& builder = unit.at(range);
+  ir::ValueId lane = position;
+  for (size_t i = 0; i < place.swizzle.size(); ++i) {
+    if (place.swizzle[i] == kMissingLane) continue;
+    const ir::ValueId is_chosen = builder.binary(ir::Op::Eq, position, builder.constant(ir::Scalar::I64, i));
+    lane = builder.select(is_chosen, builder.constant(ir::Scalar::I64, place.swizzle[i]), lane);
+  }
+  Operand pointer = scalar_value(unit.types().pointer(vector.type->element, place.qualifiers), place.id(), range);
+  pointer.is_reinterpreted = place.is_reinterpreted;
+  Operand element = dereference(unit, advance_pointer(unit, pointer, lane, range), range);
+  element.indices = place.indices;
+  return element;
 }
 
 bool find_member(const ir::Type& record, std::string_view name, std::vector<size_t>& path) {
@@ -97,9 +119,9 @@ Operand dereference(Unit& unit, const Operand& operand, SourceRange range) {
 Operand element_of(Unit& unit, const Operand& base, const Operand& index, SourceRange range) {
   if (is_library_type(*base.type)) return apply_library_operator(unit, Word::LeftBracket, base, index, range);
   if (is_integer(*base.type) && !is_arithmetic(*index.type)) return element_of(unit, index, base, range);
-  Operand pointer = is_vector(*base.type) ? address_of(unit, in_memory(unit, base), range) : value_of(unit, base);
+  if (is_vector(*base.type)) return lane_of(unit, base, index, range);
+  const Operand pointer = value_of(unit, base);
   if (!is_pointer(*pointer.type)) return dereference(unit, pointer, range);
-  if (is_vector(*base.type)) pointer.type = unit.types().pointer(base.type->element, pointer.type->pointee);
   const ir::ValueId position = as_index(unit, index);
   Operand element = dereference(unit, advance_pointer(unit, pointer, position, range), range);
   if (!is_pointer(*base.type)) element.indices = base.indices;

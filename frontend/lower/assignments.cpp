@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <optional>
+
 #include "frontend/lower/bit_fields.h"
 #include "frontend/lower/choices.h"
 #include "frontend/lower/conversions.h"
@@ -26,6 +29,11 @@ Operand lower_target(Unit& unit, const ast::Expr& expr) {
   if (target.qualifiers.is_const || target.qualifiers.space == ir::Space::Constant) {
     fail(expr.range, fmt::format("this is {}, so it cannot be assigned to",
                                  target.qualifiers.is_const ? "`const`" : "in the `__constant` address space"));
+  }
+  for (const uint8_t lane : target.swizzle) {
+    if (std::count(target.swizzle.begin(), target.swizzle.end(), lane) > 1) {
+      fail(expr.range, "this names a component twice, so it cannot be assigned to");
+    }
   }
   return target;
 }
@@ -62,8 +70,14 @@ Update update(Unit& unit, Operand target, Word op, const Operand& operand, Sourc
 }  // namespace
 
 Operand lower_assignment(Unit& unit, const ast::Expr& expr) {
+  // C++ computes the right side first. C and OpenCL C leave the order open.
+  std::optional<Operand> right;
+  if (unit.dialect.is_cpp()) {
+    right = lower_expression(unit, *expr.b);
+    if (!right->type->is_aggregate()) right = value_of(unit, *right);
+  }
   const Operand target = lower_target(unit, *expr.a);
-  const Operand operand = lower_expression(unit, *expr.b);
+  const Operand operand = right ? *right : lower_expression(unit, *expr.b);
   if (expr.op == Word::Assign) return assign_converted(unit, target, operand);
   if (is_library_type(*target.type)) return apply_library_operator(unit, expr.op, target, operand, expr.range);
   constexpr int kToOperator = static_cast<int>(Word::Star) - static_cast<int>(Word::StarAssign);

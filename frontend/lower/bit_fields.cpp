@@ -5,8 +5,6 @@
 namespace clverify::frontend {
 namespace {
 
-unsigned bytes_under(const ir::Field& field) { return (field.bit_offset + field.bit_width + 7U) / 8; }
-
 // A negative count shifts right.
 ir::ValueId shift_left_by(ir::Builder& builder, ir::ValueId value, int count) {
   const ir::ValueId distance = builder.constant(ir::Scalar::I64, static_cast<uint64_t>(std::abs(count)));
@@ -19,11 +17,24 @@ Operand extend_field(Unit& unit, const ir::Field& field, ir::ValueId bits, Sourc
   const ir::ValueId spare = builder.constant(ir::Scalar::I64, 64U - field.bit_width);
   bits = builder.binary(field.type->is_signed ? ir::Op::AShr : ir::Op::LShr, builder.binary(ir::Op::Shl, bits, spare),
                         spare);
-  const ir::Type* type = field.bit_width < 32 ? unit.common.integer : field.type;
+  const ir::Type* type =
+      field.bit_width > 32 ? field.type : unit.types().integer(32, field.bit_width < 32 || field.type->is_signed);
   return scalar_value(type, builder.resize(bits, type->scalar, false), range);
 }
 
+// A compiler may store a bit-field by rewriting its whole run, so two processes must not store to one run at once.
+void rewrite_rest_of_run(ir::Builder& builder, const Operand& place, const ir::Type& byte) {
+  const ir::Field& field = *place.bit_field;
+  for (uint64_t at = field.run_begin; at < field.run_end; ++at) {
+    if (at - field.offset < bytes_under(field)) continue;
+    const ir::ValueId address = builder.pointer_add_constant(place.id(), static_cast<int64_t>(at - field.offset));
+    builder.store(address, builder.load(address, byte, place.qualifiers, {.keeps_neighbours = true}), place.qualifiers);
+  }
+}
+
 }  // namespace
+
+unsigned bytes_under(const ir::Field& field) { return (field.bit_offset + field.bit_width + 7U) / 8; }
 
 Operand load_bit_field(Unit& unit, const Operand& place) {
   const ir::Field& field = *place.bit_field;
@@ -57,6 +68,9 @@ void store_bit_field(Unit& unit, const Operand& place, const Operand& value) {
     }
     builder.store(address, {unit.common.character, {byte}}, place.qualifiers);
   }
+  const bool may_be_shared =
+      unit.dialect.is_cvl() || (unit.dialect.is_opencl() && place.qualifiers.space != ir::Space::Private);
+  if (may_be_shared) rewrite_rest_of_run(builder, place, *unit.common.character);
 }
 
 Operand fit_bit_field(Unit& unit, const ir::Field& field, const Operand& value) {

@@ -1,9 +1,11 @@
-// Bit-fields are read and written a byte at a time, so that an access touches no neighbour that it need not.
+// Bit-fields are read and written a byte at a time, so that an access touches no member outside their run.
 #pragma once
 
 #include "frontend/lower/operand.h"
 
 namespace clverify::frontend {
+
+unsigned bytes_under(const ir::Field& field);
 
 // Yields an int if one holds every value of the field, as C's promotions say.
 Operand load_bit_field(Unit& unit, const Operand& place);

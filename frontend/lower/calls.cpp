@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "frontend/lower/access.h"
 #include "frontend/lower/choices.h"
 #include "frontend/lower/conversions.h"
@@ -103,7 +105,9 @@ Operand call_by_name(Unit& unit, const ast::Expr& expr, const Token& name, ir::O
   const Overload* chosen = &symbol->overloads.front();
   if (symbol->overloads.size() > 1 || (is_builtin && symbol->is_overloadable)) {
     const Choice choice = choose_overload(unit, symbol->overloads, arguments);
-    if (is_builtin && !choice.is_exact) return call_kernel_builtin(unit, name.text(), arguments, expr.range);
+    const auto is_aggregate = [](const Operand& argument) { return argument.type->is_aggregate(); };
+    const bool suits_builtin = is_builtin && std::none_of(arguments.begin(), arguments.end(), is_aggregate);
+    if (suits_builtin && !choice.is_exact) return call_kernel_builtin(unit, name.text(), arguments, expr.range);
     if (choice.overload == nullptr) {
       fail(expr.range, fmt::format("no `{}` takes ({})", name.text(), list_types(arguments)));
     }

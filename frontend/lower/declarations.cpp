@@ -214,7 +214,8 @@ void lower_variable(Unit& unit, const Variable& variable) {
   lower_automatic(unit, variable);
 }
 
-void declare_typedef(Unit& unit, const Token& name, const QualifiedType& type) {
+void declare_typedef(Unit& unit, const Token& name, QualifiedType type) {
+  type.is_realigned = type.alignment != 0 && !type.type->is_aggregate();
   const Symbol* earlier = unit.symbols.find_in_innermost(*name.name);
   if (earlier != nullptr && earlier->kind == Symbol::Kind::Type && is_compatible(*earlier->type.type, *type.type))
     return;

@@ -62,8 +62,7 @@ Operand lower_size(Unit& unit, const ast::Expr& expr) {
   if (expr.op == Word::Sizeof) {
     return scalar_value(unit.common.size, size_in_bytes(unit, *operand.type, expr.range), expr.range);
   }
-  const uint64_t alignment = std::max<uint64_t>(operand.alignment, operand.type->alignment);
-  return constant_value(unit, unit.common.size, alignment, expr.range);
+  return constant_value(unit, unit.common.size, operand.required_alignment(), expr.range);
 }
 
 Operand lower_prefix(Unit& unit, const ast::Expr& expr) {

@@ -175,6 +175,7 @@ void lower_body(Unit& unit, ir::Function& function, const ast::Declaration& defi
   function.parameters.clear();
   function.instructions.clear();
   function.blocks.clear();
+  function.source_loops.clear();
   Body body(unit.module(), function);
   body.is_library = definition.first->is_builtin;
   const Temporarily current(unit.body, &body);
@@ -205,7 +206,7 @@ void define_function(Unit& unit, LinkedFunction& linked, const ast::Declaration&
   ir::Function& function = unit.module().functions[unit.program.index_of(linked)];
   function.type = type;
   function.range = linked.range = declarator.name->range;
-  function.is_kernel = definition.specifiers.words.has(Word::Kernel);
+  function.is_kernel = linked.is_kernel;
   apply_kernel_attributes(unit, function, linked.attributes);
   try {
     lower_body(unit, function, definition);
@@ -220,6 +221,7 @@ void define_function(Unit& unit, LinkedFunction& linked, const ast::Declaration&
 void lower_function(Unit& unit, const ast::Declaration& declaration, const ast::Declarator& declarator,
                     const ir::Type* type) {
   LinkedFunction& linked = *declare_function(unit, declaration, declarator, type).function;
+  linked.is_kernel |= declaration.specifiers.words.has(Word::Kernel);
   if (unit.dialect.is_opencl()) {
     for (const auto attributes : {declaration.specifiers.attributes, declarator.attributes}) {
       linked.attributes.insert(linked.attributes.end(), attributes.begin(), attributes.end());

@@ -80,8 +80,13 @@ class Flattener {
     return may_match && is_compatible(*resolve_type(unit_, *bare.type).type, *target.type) ? bare.a : nullptr;
   }
 
+  void append(InitialPart part) {
+    end_ = std::max(end_, part.offset + 1);
+    parts_.push_back(std::move(part));
+  }
+
   void add_value(const Subobject& target, const Operand& operand) {
-    parts_.push_back({target.offset, convert(unit_, operand, target.type), target.bit_field});
+    append({target.offset, convert(unit_, operand, target.type), target.bit_field});
   }
 
   uint64_t add_text(const Subobject& target, const ast::Expr& expr) {
@@ -90,7 +95,8 @@ class Flattener {
     const uint64_t count = text.type->count;
     if (type.is_complete && count > type.count + 1) unit_.warn(expr.range, "this string is longer than its array");
     if (type.is_complete && count > type.count) text.type = unit_.types().array(text.type->element, type.count);
-    parts_.push_back({target.offset, std::move(text)});
+    forget(target.offset, type.size);
+    append({target.offset, std::move(text)});
     return count;
   }
 
@@ -99,6 +105,7 @@ class Flattener {
     if (is_vector(type)) {
       add_value(target, lower_vector_literal(unit_, &type, braces.list, true, braces.range));
     } else if (type.is_aggregate() && (!is_library_type(type) || braces.token->is_builtin)) {
+      forget(target.offset, type.size);
       return braces.list.size() == 1 && is_text_for(*braces.list[0], type) ? add(target, *braces.list[0])
                                                                            : add_items(target, braces.list);
     } else if (braces.list.empty()) {
@@ -144,11 +151,29 @@ class Flattener {
         last = designate_elements(cursor.back(), *designator, designator == item.list.back());
       }
     }
-    for (; cursor.back().index < last; ++cursor.back().index) {
-      Cursor copy = cursor;
-      add_at(copy, *item.a);
+    cursor.back().index < last ? add_to_range(cursor, last, *item.a) : add_at(cursor, *item.a);
+  }
+
+  // The value is computed once, for the last element, and the others get the same parts.
+  void add_to_range(Cursor& cursor, uint64_t last, const ast::Expr& expr) {
+    const Subobject first = cursor.back().part();
+    const uint64_t others = last - std::exchange(cursor.back().index, last);
+    if (braces_for(first, expr) != nullptr) forget(first.offset, (others + 1) * first.type->size);
+    std::vector<InitialPart> earlier = std::exchange(parts_, {});
+    add_at(cursor, expr);
+    const std::vector<InitialPart> value = std::exchange(parts_, std::move(earlier));
+    for (uint64_t element = 0; element <= others; ++element) {
+      for (InitialPart part : value) {
+        part.offset -= (others - element) * first.type->size;
+        parts_.push_back(std::move(part));
+      }
     }
-    add_at(cursor, *item.a);
+  }
+
+  // A subobject that is initialised anew keeps nothing of what it was given before.
+  void forget(uint64_t offset, uint64_t size) {
+    if (offset >= end_) return;
+    std::erase_if(parts_, [&](const InitialPart& part) { return part.offset - offset < size; });
   }
 
   // Moves to the first element, and returns the index of the last.
@@ -187,6 +212,7 @@ class Flattener {
 
   Unit& unit_;
   std::vector<InitialPart> parts_;
+  uint64_t end_ = 0;  // no part starts at or after it
 };
 
 }  // namespace

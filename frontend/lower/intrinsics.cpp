@@ -27,8 +27,13 @@ Operand assume(Unit& unit, const ast::Expr& call) {
 
 Operand ignore_call(Unit& unit, const ast::Expr& call) { return void_value(unit, call.range); }
 
+Operand prefetch(Unit& unit, const ast::Expr& call) {
+  lower_arguments(unit, call.list);
+  return void_value(unit, call.range);
+}
+
 Operand first_argument(Unit& unit, const ast::Expr& call) {
-  return convert(unit, lower_expression(unit, *call.list[0]), unit.common.difference);
+  return convert(unit, lower_arguments(unit, call.list).front(), unit.common.difference);
 }
 
 Operand argument_cursor(Unit& unit, const ast::Expr& expr) {
@@ -205,7 +210,7 @@ constexpr Intrinsic kIntrinsics[] = {
     {"__builtin_popcount", 1, count_bits<ir::Op::PopCount, 32>},
     {"__builtin_popcountl", 1, count_bits<ir::Op::PopCount, 64>},
     {"__builtin_popcountll", 1, count_bits<ir::Op::PopCount, 64>},
-    {"__builtin_prefetch", 0, ignore_call},
+    {"__builtin_prefetch", 0, prefetch},
     {"__builtin_types_compatible_p", 2, compare_types},
     {"__builtin_unreachable", 0, ignore_call},
     {"__builtin_va_arg", 2, next_argument},

@@ -23,6 +23,7 @@ using Leaves = boost::container::small_vector<Leaf, 16>;
 
 // False if the type is too large, or has no one way to be split.
 bool collect_leaves(Unit& unit, const ir::Type& type, uint64_t offset, Leaves& leaves) {
+  if (type.size == 0) return true;
   if (type.kind == TypeKind::Union || leaves.size() + type.count > kMaxSplitScalars) return false;
   if (type.kind == TypeKind::Struct) {
     return std::all_of(type.fields.begin(), type.fields.end(), [&](const ir::Field& field) {
@@ -87,6 +88,10 @@ Operand load_lanes(Unit& unit, const Operand& place) {
     value.lanes = builder.load(place.id(), *place.type, place.qualifiers, flags_of(place)).lanes;
   }
   for (size_t lane = 0; lane < place.swizzle.size(); ++lane) {
+    if (place.swizzle[lane] == kMissingLane) {
+      value.lanes.push_back(missing_lane(unit, *place.type, place.range));
+      continue;
+    }
     const ir::ValueId address = lane_address(unit, place, lane);
     value.lanes.push_back(builder.load(address, *place.type->lane_type(), place.qualifiers, flags_of(place)).lanes[0]);
   }
@@ -115,6 +120,10 @@ Operand undefined_value(Unit& unit, const ir::Type* type, SourceRange range) {
   Operand value{{type, {}}, range};
   value.lanes.assign(type->lanes(), unit.at(range).emit(Op::Undefined, type->scalar, {}));
   return value;
+}
+
+ir::ValueId missing_lane(Unit& unit, const ir::Type& vector, SourceRange range) {
+  return unit.at(range).unspecified(unit.builder().constant(vector.scalar, 0));
 }
 
 Operand lvalue_at(ir::ValueId address, const QualifiedType& type, SourceRange range) {
@@ -192,6 +201,7 @@ void store(Unit& unit, const Operand& target, const Operand& value) {
     builder.store(target.id(), value, target.qualifiers, flags);
   }
   for (size_t lane = 0; lane < target.swizzle.size(); ++lane) {
+    if (target.swizzle[lane] == kMissingLane) continue;
     const ir::Typed part{target.type->lane_type(), {value.lanes[lane]}};
     builder.store(lane_address(unit, target, lane), part, target.qualifiers, flags_of(target));
   }

@@ -14,6 +14,9 @@ struct MemberIndex {
   uint64_t length = 0;
 };
 
+// In a swizzle, the fourth lane of three: `.hi` and `.odd` name it. It holds anything, and keeps nothing.
+inline constexpr uint8_t kMissingLane = UINT8_MAX;
+
 // A value, or an lvalue. The one lane of an lvalue or an aggregate is its address.
 struct Operand : ir::Typed {
   SourceRange range;
@@ -33,6 +36,7 @@ inline Operand scalar_value(const ir::Type* type, ir::ValueId id, SourceRange ra
 Operand void_value(Unit& unit, SourceRange range);
 Operand constant_value(Unit& unit, const ir::Type* type, uint64_t bits, SourceRange range);  // in every lane
 Operand undefined_value(Unit& unit, const ir::Type* type, SourceRange range);
+ir::ValueId missing_lane(Unit& unit, const ir::Type& vector, SourceRange range);
 
 Operand lvalue_at(ir::ValueId address, const QualifiedType& type, SourceRange range);
 Operand temporary(Unit& unit, const ir::Type* type, SourceRange range);  // an lvalue

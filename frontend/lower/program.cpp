@@ -2,6 +2,7 @@
 
 #include "frontend/lower/loose_calls.h"
 #include "frontend/lower/unit.h"
+#include "ir/loop_meetings.h"
 #include "ir/passes.h"
 
 namespace clverify::frontend {
@@ -71,6 +72,7 @@ void Program::finish() {
   for (ir::Function& function : module.functions) {
     if (function.is_defined() && module.language != ir::Language::OpenClC) adapt_loose_calls(module, function);
   }
+  if (module.language == ir::Language::OpenClC) ir::keep_meetings_in_loops(module);
   for (ir::Function& function : module.functions) {
     if (!function.is_defined()) continue;
     session.deadline.enforce();

@@ -1,6 +1,7 @@
 // What the translation units of one module share: linked names, and the facts about types that the IR leaves out.
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <deque>
 #include <functional>
@@ -20,7 +21,10 @@ struct QualifiedType {
   const ir::Type* type = nullptr;
   ir::Qualifiers qualifiers{ir::Space::Generic};  // Generic where the source names no space
   bool is_reference = false;                      // C++: `type` is what it refers to
-  uint32_t alignment = 0;                         // if an attribute asks for more than the type's own
+  uint32_t alignment = 0;                         // that an attribute asks for
+  bool is_realigned = false;                      // by a typedef, which may also ask for less than the type's own
+
+  uint64_t required_alignment() const { return std::max<uint64_t>(alignment, is_realigned ? 1 : type->alignment); }
 };
 
 struct ParameterInfo {
@@ -42,6 +46,7 @@ struct LinkedFunction {
   SourceRange range;
   uint32_t index = ir::kNone;
   bool is_defined = false;
+  bool is_kernel = false;                      // any of its declarations says so
   bool may_repeat = false;                     // an inline or weak definition
   const ast::Declaration* deferred = nullptr;  // a definition in one of our headers, lowered only if it is used
   std::vector<ast::Attribute> attributes = {};

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
+#include <span>
 
+#include "frontend/lower/bit_fields.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/declarations.h"
 #include "frontend/lower/expressions.h"
@@ -33,6 +36,7 @@ class Layout {
   }
 
   void complete(ir::Type& type, uint64_t least_alignment) {
+    end_run();
     type.alignment = std::max(alignment_, least_alignment);
     type.size = round_up(round_up(end_, 8) / 8, type.alignment);
     type.fields = std::move(fields_);
@@ -52,7 +56,8 @@ class Layout {
     check(member, type, range);
     depth_ = std::max(depth_, depth_of(unit_, *type.type, range));
     const bool is_packed = is_packed_ || find_attribute(member.declarator.attributes, "packed") != nullptr;
-    uint64_t alignment = std::max<uint64_t>(is_packed ? 1 : type.type->alignment, type.alignment);
+    uint64_t alignment = type.required_alignment();
+    if (is_packed) alignment = std::max<uint64_t>(1, type.is_realigned ? 0 : type.alignment);
     if (packing_ != 0) alignment = std::min<uint64_t>(alignment, packing_);
     ir::Field field{name != nullptr ? name->name->text : "", type.type};
     uint64_t start = is_union_ ? 0 : end_;
@@ -67,12 +72,24 @@ class Layout {
       field.bit_width = static_cast<uint8_t>(bits);
     }
     field.offset = start / 8;
+    if (field.bit_width == 0 || is_union_) end_run();
     end_ = std::max(end_, start + bits);
     limit_size(end_ / 8, range);
     if (member.bit_width != nullptr && name == nullptr) return;
     alignment_ = std::max(alignment_, alignment);
     if (type.qualifiers != QualifiedType().qualifiers) qualifiers_.emplace_back(fields_.size(), type.qualifiers);
     fields_.push_back(std::move(field));
+  }
+
+  // A run of bit-fields ends at any other member, and at one of no width.
+  void end_run() {
+    const std::span<ir::Field> added = std::span(fields_).subspan(std::exchange(run_start_, fields_.size()));
+    const auto is_bit_field = [](const ir::Field& field) { return field.bit_width > 0; };
+    const std::span<ir::Field> run(std::find_if(added.begin(), added.end(), is_bit_field), added.end());
+    for (ir::Field& field : run) {
+      field.run_begin = run.front().offset;
+      field.run_end = run.back().offset + bytes_under(run.back());
+    }
   }
 
   void check(const ast::InitDeclarator& member, const QualifiedType& type, SourceRange range) {
@@ -104,6 +121,7 @@ class Layout {
   bool is_packed_;
   uint8_t packing_;
   size_t depth_ = 0;
+  size_t run_start_ = 0;  // in `fields_`
   uint64_t end_ = 0;
   uint64_t alignment_ = 1;
   std::vector<ir::Field> fields_;

@@ -75,6 +75,8 @@ void lower_loop(Unit& unit, const ast::Statement& loop) {
   if (loop.step != nullptr) lower_effects(unit, *loop.step);
   if (loop.kind == StatementKind::Do) branch_on(unit, *loop.value, header, after);
   continue_in(unit.at(loop.range), header);
+  const auto end = static_cast<ir::BlockId>(builder.function().blocks.size());
+  if (unit.dialect.is_opencl()) builder.function().source_loops.push_back({header, next, after, end});
   builder.move_to(after);
   close_cleanups(unit, outside, loop.end);
 }

@@ -17,13 +17,15 @@ namespace {
 
 using ValueKey = std::array<uint64_t, 3>;
 
-// Signedness is part of the key because it says which overflows the source meant to avoid.
+// Signedness is part of the key because it says which overflows the source meant to avoid, and
+// `is_implicit` because it says which dimensions the source asks about.
 ValueKey key_of(const Instruction& instruction) {
   std::array<uint64_t, 3> operands{};
   std::copy(instruction.operands.begin(), instruction.operands.end(), operands.begin());
   const uint64_t kind = static_cast<uint64_t>(instruction.op) | static_cast<uint64_t>(instruction.type) << 8U |
                         static_cast<uint64_t>(instruction.flags.is_signed) << 16U |
-                        static_cast<uint64_t>(instruction.flags.is_ghost) << 17U;
+                        static_cast<uint64_t>(instruction.flags.is_ghost) << 17U |
+                        static_cast<uint64_t>(instruction.flags.is_implicit) << 18U;
   return {kind | operands[0] << 32U, operands[1] | operands[2] << 32U, instruction.immediate};
 }
 
@@ -157,7 +159,8 @@ class ValueSweep {
 bool has_effect(const Instruction& instruction) {
   const Op op = instruction.op;
   const bool is_ghost_load = op == Op::Load && instruction.flags.is_ghost;
-  return !is_shareable(op) && !is_ghost_load && op != Op::Phi && op != Op::Undefined && op != Op::Allocate;
+  return !is_shareable(op) && !is_ghost_load && op != Op::Phi && op != Op::Undefined && op != Op::Unspecified &&
+         op != Op::Allocate;
 }
 
 }  // namespace

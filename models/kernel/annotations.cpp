@@ -1,4 +1,4 @@
-// The annotations of GPUVerify, and CIVL's `$assume` and `$assert`.
+// The annotations of GPUVerify.
 #include "models/kernel/builtins.h"
 #include "models/kernel/families.h"
 
@@ -22,7 +22,7 @@ constexpr std::string_view kDiscarded[] = {"__invariant",
                                            "__array_snapshot",
                                            "__requires_fresh_array"};
 
-constexpr std::string_view kWithGhostArguments[] = {"__requires", "__global_requires", "__assume", "$assume"};
+constexpr std::string_view kWithGhostArguments[] = {"__requires", "__global_requires", "__assume"};
 
 void assume(const Invocation& call, ir::Assumption kind, Lane condition) {
   call.emit({.op = ir::Op::Assume, .immediate = static_cast<uint64_t>(kind), .operands = {condition.id}});
@@ -35,9 +35,8 @@ ir::Typed assumption(const Invocation& call) {
   return call.nothing();
 }
 
-// `$assert` may have a message after its condition.
 ir::Typed assertion(const Invocation& call) {
-  if (call.name != "$assert") call.expect_count(1);
+  call.expect_count(1);
   call.builder.check(Kind::Assertion, call.condition(0).id);
   return call.nothing();
 }
@@ -114,10 +113,8 @@ constexpr auto kAnnotations = name_table<Expander>({
     {"__requires", assumption<ir::Assumption::Requires>},
     {"__global_requires", assumption<ir::Assumption::Requires>},
     {"__assume", assumption<ir::Assumption::Assume>},
-    {"$assume", assumption<ir::Assumption::Assume>},
     {"__assert", assertion},
     {"__global_assert", assertion},
-    {"$assert", assertion},
     {"assert", assertion},
     {"__implies", implication},
     {"__ite", if_then_else},

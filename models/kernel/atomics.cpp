@@ -150,16 +150,17 @@ ir::Typed flag_clear(const Invocation& call) {
 
 // A run of the weak form never fails spuriously. It is marked, so that a proof can ask whether that matters.
 ir::Typed compare_exchange(const Invocation& call) {
+  const auto first = static_cast<ir::ValueId>(call.builder.function().instructions.size());
   const AtomicObject object(call);
   const Lane expected = call.load(1, object.type(), call.size_constant(0))[0];
   const Lane desired = object.argument(2);
   const Lane old = with_c11_sync(call, 3, 2, [&](ir::Sync sync) {
-    const Lane seen = object.perform(AtomicOp::CompareExchange, sync, {desired, expected});
-    if (call.name.starts_with(ir::kWeakExchange)) ir::mark_weak_exchange(call.builder.function(), seen.id);
-    return Lanes{seen};
+    return Lanes{object.perform(AtomicOp::CompareExchange, sync, {desired, expected})};
   })[0];
   const Lane succeeded = equal(old.bits(), expected.bits());
   when(!succeeded, [&] { call.store(1, {old}, call.size_constant(0)); });
+  if (call.name.starts_with(ir::kWeakExchange))
+    ir::mark_weak_exchange(call.builder.function(), first, call.builder.range);
   return typed({succeeded});
 }
 

@@ -12,12 +12,31 @@ SyncBody emitting(const Invocation& call, ir::Op op) {
   };
 }
 
+// A scope that is narrower than those who meet orders global memory only within that scope. It has no say in what a
+// work-group's barrier does for local memory.
+void emit_barrier(const Invocation& call, ir::Sync sync) {
+  if (sync.scope >= sync.participants) {
+    call.emit({.op = ir::Op::Barrier, .sync = sync});
+    return;
+  }
+  ir::Sync whole = sync;
+  whole.scope = sync.participants;
+  whole.fences_local = sync.fences_local && sync.participants == ir::Scope::WorkGroup;
+  whole.fences_global = whole.fences_images = false;
+  emit_barrier(call, whole);
+  sync.participants = sync.scope;
+  if (sync.scope == ir::Scope::SubGroup && (sync.fences_global || sync.fences_images)) emit_barrier(call, sync);
+}
+
 template <ir::Scope participants, size_t most_arguments>
 ir::Typed barrier(const Invocation& call) {
   call.expect_count(1, most_arguments);
   const ir::Sync sync{.order = ir::Order::AcquireRelease, .scope = participants, .participants = participants};
-  with_fence_flags(call, 0, sync,
-                   [&](ir::Sync flagged) { return with_scope(call, 1, flagged, emitting(call, ir::Op::Barrier)); });
+  const SyncBody meet = [&](ir::Sync scoped) {
+    emit_barrier(call, scoped);
+    return Lanes{};
+  };
+  with_fence_flags(call, 0, sync, [&](ir::Sync flagged) { return with_scope(call, 1, flagged, meet); });
   return call.nothing();
 }
 

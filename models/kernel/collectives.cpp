@@ -142,6 +142,13 @@ Lane take_from(const Invocation& call, Meeting meeting, CollectiveOp op, Lane va
   return call.emit(std::move(instruction), value.is_signed);
 }
 
+// The source of a broadcast must be the same in all, whether or not it exists.
+void require_same_in_all(const Invocation& call, Meeting meeting, Lane value) {
+  if (value.scalar() == ir::Scalar::Pointer)
+    value.id = call.builder.emit(ir::Op::PointerToInt, ir::Scalar::I64, {value.id});
+  take_from(call, meeting, CollectiveOp::Broadcast, call.int_constant(0), value.resized(ir::Scalar::I64));
+}
+
 std::optional<Expander> find_collective(std::string_view name) {
   if (parse_combination(name)) return combine_values;
   if (drop_meeting(name) && name == "broadcast") return broadcast;

@@ -11,6 +11,11 @@ Lane to_radians(Lane degrees) { return degrees * (std::numbers::pi / 180); }
 Lane blend(Lane a, Lane b, Lane weight) { return a + (b - a) * weight; }
 Lane step(Lane edge, Lane a) { return select(a < edge, a.number(0), 1); }
 
+Lane clamp_between(Lane a, Lane low, Lane high) {
+  const Lane clamped = clamp(a, low, high);
+  return a.is_float() ? clamped : where_specified(low <= high, clamped, {a, low, high});
+}
+
 Lane smooth_step(Lane low, Lane high, Lane a) {
   const Lane t = clamp((a - low) / (high - low), 0, 1);
   return t * t * (t.number(3) - t * 2);
@@ -22,7 +27,7 @@ Lane sign(Lane a) { return select(a > 0, a.number(1), select(a < 0, a.number(-1)
 constexpr auto kCommonFunctions = name_table<Expander>({
     {"min", lanewise<Accepts::Numbers, minimum>},
     {"max", lanewise<Accepts::Numbers, maximum>},
-    {"clamp", lanewise<Accepts::Numbers, clamp>},
+    {"clamp", lanewise<Accepts::Numbers, clamp_between>},
     {"degrees", lanewise<Accepts::Floats, to_degrees>},
     {"radians", lanewise<Accepts::Floats, to_radians>},
     {"mix", lanewise<Accepts::Floats, blend>},

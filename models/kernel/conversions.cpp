@@ -66,18 +66,19 @@ std::optional<ir::Rounding> drop_rounding_suffix(std::string_view& name) {
   return std::nullopt;
 }
 
-// The device is little-endian. The missing fourth lane of a source is taken as zero.
+// The device is little-endian. The missing fourth lane of a source holds anything.
 Lanes regroup(const Lanes& source, const ir::Type& target) {
   const unsigned source_width = source[0].width();
   const unsigned target_width = ir::width_of(target.scalar);
   const ir::Scalar target_bits = source[0].builder->types().integer(target_width, false)->scalar;
-  const auto source_lane = [&](unsigned index) { return index < source.size() ? source[index] : source[0].number(0); };
+  Lanes padded = source;
+  if (source.size() == 3) padded.push_back({source[0].builder, source[0].builder->unspecified(source[0].number(0).id)});
   Lanes result;
   for (unsigned first_bit = 0; result.size() < target.lanes(); first_bit += target_width) {
-    Lane lane = source_lane(first_bit / source_width);
+    Lane lane = padded[first_bit / source_width];
     if (source_width != target_width) lane = (lane.bits() >> (first_bit % source_width)).resized(target_bits);
     for (unsigned bit = source_width; bit < target_width; bit += source_width) {
-      lane = lane | (source_lane((first_bit + bit) / source_width).bits().resized(target_bits) << bit);
+      lane = lane | (padded[(first_bit + bit) / source_width].bits().resized(target_bits) << bit);
     }
     result.push_back(lane.reinterpreted(*target.lane_type()));
   }

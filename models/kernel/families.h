@@ -37,7 +37,7 @@ Lane local_linear_id(const Invocation& call);
 Lane sub_group_local_id(const Invocation& call);
 Lane sub_group_size(const Invocation& call);
 Lane max_sub_group_size(const Invocation& call);
-Lane linear_id_in_group(const Invocation& call, const Lanes& local_id);
+Lane linear_id_in_group(const Invocation& call, const Lanes& local_id);  // -1 if no work-item has that id
 
 // integers.cpp
 Lane add_saturated(Lane a, Lane b);
@@ -57,6 +57,7 @@ struct Meeting {
   bool may_diverge = false;
 };
 Lane combine_across(const Invocation& call, Meeting meeting, ir::CollectiveOp op, ir::Combine combine, Lane value);
+void require_same_in_all(const Invocation& call, Meeting meeting, Lane value);  // an integer or a pointer
 Lane take_from(const Invocation& call, Meeting meeting, ir::CollectiveOp op, Lane value, Lane source);
 
 // names.cpp

@@ -49,11 +49,22 @@ ir::Typed distance(const Invocation& call) {
   return typed({length_of(map_lanes(call, Accepts::Floats, [](Lane a, Lane b) { return a - b; }))});
 }
 
+// The point is first scaled so that its largest component is 1, where no square overflows or vanishes.
 ir::Typed normalize(const Invocation& call) {
-  Lanes point = call.lanes(0, point_type(call, 1));
-  const Lane size = length_of(point);
-  for (Lane& lane : point) lane = select(equal(size, 0), lane, lane / size);
-  return typed(point);
+  const Lanes point = call.lanes(0, point_type(call, 1));
+  Lane largest = point[0].number(0);
+  Lane is_origin = equal(largest, 0);
+  for (const Lane& lane : point) {
+    largest = math("fmax", {largest, math("fabs", {lane})});
+    is_origin = is_origin & equal(lane, 0);
+  }
+  Lanes scaled;
+  for (const Lane& lane : point) {
+    scaled.push_back(select(is_infinite(lane), math("copysign", {lane.number(1), lane}), lane / largest));
+  }
+  const Lane size = math("sqrt", {dot_product(scaled, scaled)});
+  for (size_t i = 0; i < point.size(); ++i) scaled[i] = select(is_origin, point[i], scaled[i] / size);
+  return typed(scaled);
 }
 
 constexpr auto kGeometricFunctions = name_table<Expander>({

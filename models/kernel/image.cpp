@@ -28,13 +28,11 @@ Lane is_format(Lane format, std::initializer_list<std::string_view> macros) {
 }
 
 Lane quantise_float(Lane value, Lane type, size_t channel) {
-  const std::pair<std::string_view, int64_t> steps_of_types[] = {{"CLK_UNORM_INT8", 255},
-                                                                 {"CLK_UNORM_INT16", 65535},
-                                                                 {"CLK_SNORM_INT8", 127},
-                                                                 {"CLK_SNORM_INT16", 32767},
-                                                                 {"CLK_UNORM_INT_101010", 1023},
-                                                                 {"CLK_UNORM_SHORT_555", 31},
-                                                                 {"CLK_UNORM_SHORT_565", channel == 1 ? 63 : 31}};
+  const std::pair<std::string_view, int64_t> steps_of_types[] = {
+      {"CLK_UNORM_INT8", 255},        {"CLK_UNORM_INT16", 65535},
+      {"CLK_SNORM_INT8", 127},        {"CLK_SNORM_INT16", 32767},
+      {"CLK_UNORM_INT_101010", 1023}, {"CLK_UNORM_INT_101010_2", channel == 3 ? 3 : 1023},
+      {"CLK_UNORM_SHORT_555", 31},    {"CLK_UNORM_SHORT_565", channel == 1 ? 63 : 31}};
   Lane steps = value.number(0);
   for (const auto& [name, count] : steps_of_types) steps = select(is_format(type, {name}), value.number(count), steps);
   const Lane lowest = select(is_format(type, {"CLK_SNORM_INT8", "CLK_SNORM_INT16"}), value.number(-1), 0);
@@ -120,8 +118,8 @@ Lanes Image::as_stored(const Lanes& colour) const {
   const Lane is_grey = is_format(order, {"CLK_INTENSITY", "CLK_LUMINANCE"});
   const Lane lacks_green = is_format(order, {"CLK_R", "CLK_Rx", "CLK_A", "CLK_RA"});
   const Lane lacks_blue = lacks_green | is_format(order, {"CLK_RG", "CLK_RGx"});
-  const Lane lacks_alpha =
-      is_format(order, {"CLK_R", "CLK_Rx", "CLK_RG", "CLK_RGx", "CLK_RGB", "CLK_RGBx", "CLK_LUMINANCE"});
+  const Lane lacks_alpha = is_format(
+      order, {"CLK_R", "CLK_Rx", "CLK_RG", "CLK_RGx", "CLK_RGB", "CLK_RGBx", "CLK_sRGB", "CLK_sRGBx", "CLK_LUMINANCE"});
   return {select(is_format(order, {"CLK_A"}), zero, stored[0]),
           select(is_grey, stored[0], select(lacks_green, zero, stored[1])),
           select(is_grey, stored[0], select(lacks_blue, zero, stored[2])),

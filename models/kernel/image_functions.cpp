@@ -37,14 +37,29 @@ class Sampling {
   Sampling(const Image& image, Sampler sampler, const ir::Type& channel)
       : image_(image), sampler_(sampler), channel_(channel) {}
 
-  Lanes nearest(const Lanes& coordinates) const {
+  Lanes nearest_position(const Lanes& coordinates) const {
     Lanes position;
     for (unsigned axis = 0; axis < image_.dimensions(); ++axis) {
       position.push_back(address(to_index(in_texels(coordinates[axis], axis)), axis));
     }
     add_layer(position, coordinates);
+    return position;
+  }
+
+  Lanes nearest(const Lanes& position) const {
     image_.check_contains(position, !sampler_.has_no_addressing());
     return fetch(position);
+  }
+
+  // A read is undefined if it strays with no addressing mode, or if its sampler does not suit it.
+  Lanes where_defined(Lanes colour, const Lanes& position, bool has_float_coordinates) const {
+    Lane is_undefined = (sampler_.repeats() | sampler_.mirrors()) & !sampler_.is_normalised();
+    if (!has_float_coordinates) is_undefined = is_undefined | sampler_.is_normalised();
+    if (!has_float_coordinates || channel_.kind != ir::TypeKind::Float)
+      is_undefined = is_undefined | sampler_.is_linear();
+    is_undefined = is_undefined | (sampler_.has_no_addressing() & !image_.contains(position));
+    for (Lane& channel : colour) channel = where_specified(!is_undefined, channel, position);
+    return colour;
   }
 
   Lanes linear(const Lanes& coordinates) const {
@@ -66,13 +81,12 @@ class Sampling {
     return sum;
   }
 
-  // A read that strays without an addressing mode is undefined. It gives the border colour too.
+ private:
   Lanes fetch(const Lanes& position) const {
     return choose((!sampler_.has_border()) | image_.contains(position), [&] { return image_.read(position, channel_); },
                   [&] { return image_.border_colour(channel_); });
   }
 
- private:
   Lane in_texels(Lane s, unsigned axis) const {
     if (!s.is_float()) return s;
     const auto scaled = [&] {
@@ -120,21 +134,30 @@ Lanes coordinates_at(const Invocation& call, size_t index, const Image& image, b
   return call.lanes(index, are_floats ? call.float_type(32, lanes) : call.integer_type(32, true, lanes));
 }
 
-Lanes checked_position(const Invocation& call, const Image& image) {
+// Without a sampler, even the layer of an array is taken as it is.
+Lanes whole_position(const Invocation& call, const Image& image) {
   Lanes position = coordinates_at(call, 1, image, false);
+  position.resize(image.axes());
   for (Lane& coordinate : position) coordinate = to_index(coordinate);
-  image.check_contains(position, nonzero(call.int_constant(0)));
   return position;
+}
+
+Lanes read_unsampled(const Invocation& call, const Image& image) {
+  const Sampling sampling(image, {call.int_constant(0)}, stored_type(call));
+  const Lanes position = whole_position(call, image);
+  return sampling.where_defined(sampling.nearest(position), position, false);
 }
 
 Lanes read_sampled(const Invocation& call, const Image& image) {
   const Sampler sampler{call.handle(1, ir::TypeKind::Sampler)};
   const Sampling sampling(image, sampler, stored_type(call));
   const Lanes coordinates = coordinates_at(call, 2, image, true);
-  const auto nearest = [&] { return sampling.nearest(coordinates); };
-  if (!coordinates[0].is_float() || stored_type(call).kind != ir::TypeKind::Float) return nearest();
-  return choose(
-      sampler.is_linear(), [&] { return sampling.linear(coordinates); }, nearest);
+  const Lanes position = sampling.nearest_position(coordinates);
+  const auto nearest = [&] { return sampling.nearest(position); };
+  const auto linear = [&] { return sampling.linear(coordinates); };
+  const bool may_blend = coordinates[0].is_float() && stored_type(call).kind == ir::TypeKind::Float;
+  return sampling.where_defined(may_blend ? choose(sampler.is_linear(), linear, nearest) : nearest(), position,
+                                coordinates[0].is_float());
 }
 
 ir::Typed read_image(const Invocation& call) {
@@ -144,9 +167,7 @@ ir::Typed read_image(const Invocation& call) {
   if (has_levels_or_samples) return call.unmodelled(*call.builder.types().vector(&colour_type(call), image.channels()));
   call.expect_count(2, 3);
   image.check_channel_type(stored_type(call).kind == ir::TypeKind::Float);
-  Lanes colour = call.count() == 3
-                     ? read_sampled(call, image)
-                     : Sampling(image, {call.int_constant(0)}, stored_type(call)).fetch(checked_position(call, image));
+  Lanes colour = call.count() == 3 ? read_sampled(call, image) : read_unsampled(call, image);
   for (Lane& channel : colour) channel = channel.converted(colour_type(call));
   return typed(colour);
 }
@@ -159,7 +180,8 @@ ir::Typed write_image(const Invocation& call) {
   Lanes colour = call.lanes(2, *call.builder.types().vector(&colour_type(call), image.channels()));
   for (Lane& channel : colour) channel = channel.converted(stored_type(call));
   image.check_channel_type(colour[0].is_float());
-  const Lanes position = checked_position(call, image);
+  const Lanes position = whole_position(call, image);
+  image.check_contains(position, nonzero(call.int_constant(0)));
   when(image.contains(position), [&] { image.write(position, colour); });
   return call.nothing();
 }

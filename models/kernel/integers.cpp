@@ -37,7 +37,10 @@ Lane multiply_add_saturated(Lane a, Lane b, Lane c) {
 Lane fits_24_bits(Lane a) { return a.is_signed ? (a >= -(1 << 23)) & (a < (1 << 23)) : a < (1 << 24); }
 
 Lane multiply_24(Lane a, Lane b) {
-  return select(fits_24_bits(a) & fits_24_bits(b), a * b, math(a.is_signed ? "mul24" : "umul24", {a, b}));
+  const Lane fits = fits_24_bits(a) & fits_24_bits(b);
+  const Lane product = a * b;
+  const Lane truncated = math(a.is_signed ? "mul24" : "umul24", {a, b});
+  return {a.builder, a.builder->emit(Op::Unspecified, a.scalar(), {fits.id, product.id, truncated.id}), a.is_signed};
 }
 
 Lane multiply_add_24(Lane a, Lane b, Lane c) { return multiply_24(a, b) + c; }
@@ -67,6 +70,14 @@ ir::Typed upsample(const Invocation& call) {
   return typed(result);
 }
 
+// A field that reaches past its integer gives an undefined result. Its offset is the argument at `index`.
+Lane if_field_fits(const Invocation& call, size_t index, Lane result) {
+  const Lane offset = call.uint_at(index);
+  const Lane length = call.uint_at(index + 1);
+  const Lane width = offset.number(result.width());
+  return where_specified((offset <= width) & (length <= width - offset), result, {result, offset, length});
+}
+
 ir::Typed insert_bit_field(const Invocation& call) {
   call.expect_count(4);
   const ir::Type& type = call.generic_type(Accepts::Integers, 2);
@@ -74,7 +85,9 @@ ir::Typed insert_bit_field(const Invocation& call) {
   const Lane mask = extract_bits(offset.number(-1), offset.number(0), call.uint_at(3).resized(type.scalar)) << offset;
   Lanes result = call.lanes(0, type);
   const Lanes inserted = call.lanes(1, type);
-  for (size_t i = 0; i < result.size(); ++i) result[i] = (result[i] & ~mask) | ((inserted[i] << offset) & mask);
+  for (size_t i = 0; i < result.size(); ++i) {
+    result[i] = if_field_fits(call, 2, (result[i] & ~mask) | ((inserted[i] << offset) & mask));
+  }
   return typed(result);
 }
 
@@ -85,7 +98,7 @@ ir::Typed extract_bit_field(const Invocation& call) {
   const Lane offset = call.uint_at(1).resized(type.scalar);
   const Lane length = call.uint_at(2).resized(type.scalar);
   Lanes result = call.lanes(0, type);
-  for (Lane& lane : result) lane = extract_bits(lane.with_sign(is_signed), offset, length);
+  for (Lane& lane : result) lane = if_field_fits(call, 1, extract_bits(lane.with_sign(is_signed), offset, length));
   return typed(result);
 }
 

@@ -1,5 +1,7 @@
 #include "models/kernel/lane.h"
 
+#include <cmath>
+
 #include "ir/evaluate.h"
 #include "ir/math.h"
 #include "support/error.h"
@@ -108,6 +110,15 @@ Lane clamp(Lane a, const Operand& low, const Operand& high) {
   if (a.is_float()) return math("fmin", {math("fmax", {a, like(a, low)}), like(a, high)});
   return minimum(maximum(a, low), high);
 }
+
+Lane where_specified(Lane is_specified, Lane value, const Lanes& causes) {
+  ir::Instruction choice{
+      .op = Op::Unspecified, .type = value.scalar(), .operands = {is_specified.id, value.id, value.id}};
+  for (const Lane& cause : causes) choice.operands.push_back(cause.id);
+  return {value.builder, value.builder->emit(std::move(choice)), value.is_signed};
+}
+
+Lane is_infinite(Lane a) { return equal(math("fabs", {a}), HUGE_VAL); }
 
 Lane math(std::string_view name, std::span<const Lane> operands) {
   const std::optional<ir::MathFunction> function = ir::math_function_named(name);

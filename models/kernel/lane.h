@@ -63,6 +63,10 @@ Lane minimum(Lane a, const Operand& b);
 Lane maximum(Lane a, const Operand& b);
 Lane clamp(Lane a, const Operand& low, const Operand& high);  // of floats, NaN gives `low`
 
+// `value` where the specification defines it. Elsewhere a proof allows any function of the `causes`.
+Lane where_specified(Lane is_specified, Lane value, const Lanes& causes);
+Lane is_infinite(Lane a);
+
 // A function of ir/math.h.
 Lane math(std::string_view name, std::span<const Lane> operands);
 Lane math(std::string_view name, std::initializer_list<Lane> operands);

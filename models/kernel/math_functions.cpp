@@ -44,7 +44,6 @@ struct TwoResults {
   Lane stored;
 };
 
-Lane is_infinite(Lane a) { return equal(math("fabs", {a}), HUGE_VAL); }
 Lane signed_zero(Lane a) { return math("copysign", {a.number(0), a}); }
 
 TwoResults fraction_and_floor(Lane a, Lane /*unused*/) {
@@ -60,7 +59,12 @@ TwoResults fraction_and_truncation(Lane a, Lane /*unused*/) {
 
 TwoResults sine_and_cosine(Lane a, Lane /*unused*/) { return {math("sin", {a}), math("cos", {a})}; }
 TwoResults fraction_and_exponent(Lane a, Lane /*unused*/) { return {math("frexp", {a}), math("frexp_exponent", {a})}; }
-TwoResults log_gamma_and_sign(Lane a, Lane /*unused*/) { return {math("lgamma", {a}), math("lgamma_sign", {a})}; }
+
+TwoResults log_gamma_and_sign(Lane a, Lane /*unused*/) {
+  const Lane is_pole = (a <= 0) & equal(math("floor", {a}), a);
+  return {math("lgamma", {a}), select(!is_pole, math("lgamma_sign", {a}), 0)};
+}
+
 TwoResults remainder_and_quotient(Lane a, Lane b) {
   return {math("remainder", {a, b}), math("remquo_quotient", {a, b})};
 }

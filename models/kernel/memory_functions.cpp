@@ -56,6 +56,12 @@ ir::Typed async_copy(const Invocation& call) {
   if (!is_number(element)) call.reject_argument(0, "a pointer to numbers");
   const Lane one = call.size_constant(1);
   const Lane global_stride = is_strided ? call.size_at(3) : one;
+  if (!into_local) {
+    call.emit({.op = ir::Op::Check,
+               .immediate = static_cast<uint64_t>(Kind::ApiMisuse),
+               .operands = {(nonzero(global_stride) | (call.size_at(2) < 2)).id},
+               .complaint = "has a stride of 0, so it writes all its elements to one place"});
+  }
   return as_event(call, start_copy(call, {call.pointer(0), into_local ? one : global_stride},
                                    {call.pointer(1), into_local ? global_stride : one}, call.size_at(2), element.size,
                                    call.handle(call.count() - 1, ir::TypeKind::Opaque)));
@@ -87,6 +93,8 @@ ir::Typed async_block_copy(const Invocation& call) {
 ir::Typed wait_group_events(const Invocation& call) {
   call.expect_count(2);
   const Lane count = call.int_at(0);
+  // A wait for no events, which is otherwise no instruction, must be reached by all too.
+  if (count.constant().value_or(0) == 0) require_same_in_all(call, {}, count);
   fold(count, count, [&](Lane index, Lane unused) {
     const Lane event = call.load(1, call.integer_type(64, false), index.resized(ir::Scalar::I64) * 8)[0];
     call.emit({.op = ir::Op::WaitEvent, .operands = {event.id}});

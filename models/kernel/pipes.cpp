@@ -58,22 +58,26 @@ ir::Typed move_packet(const Invocation& call) {
   return typed({select(succeeds, call.int_constant(0), -1)});
 }
 
-// For the work_group_ and sub_group_ forms, gives everyone the first member's value.
-Lane share_in_group(const Invocation& call, Lane value) {
-  if (call.name.find("_group_") == std::string_view::npos) return value;
-  const ir::Scope participants = call.name.starts_with("sub_") ? ir::Scope::SubGroup : ir::Scope::WorkGroup;
-  return take_from(call, {participants}, ir::CollectiveOp::Broadcast, value, call.size_constant(0));
+// Who must make the call together, with the same arguments: nobody, but for the work_group_ and sub_group_ forms.
+std::optional<Meeting> meeting_for_pipe(const Invocation& call) {
+  if (call.name.starts_with("work_group_")) return Meeting{ir::Scope::WorkGroup};
+  return call.name.starts_with("sub_group_") ? std::optional(Meeting{ir::Scope::SubGroup}) : std::nullopt;
+}
+
+// The first member reserves for all.
+Lane reserve_together(const Invocation& call, Meeting meeting, Lane packets) {
+  require_same_in_all(call, meeting, packets);
+  const Lane rank = meeting.participants == ir::Scope::SubGroup ? sub_group_local_id(call) : local_linear_id(call);
+  const Lane own = choose(
+      equal(rank, 0), [&] { return Lanes{reserve(call, packets)}; }, [&] { return Lanes{packets.number(-1)}; })[0];
+  return take_from(call, meeting, ir::CollectiveOp::Broadcast, own, call.size_constant(0));
 }
 
 ir::Typed reserve_packets(const Invocation& call) {
   call.expect_count(2);
   const Lane packets = call.uint_at(1).resized(ir::Scalar::I64);
-  Lane rank = call.size_constant(0);
-  if (call.name.starts_with("work_group_")) rank = local_linear_id(call);
-  if (call.name.starts_with("sub_group_")) rank = sub_group_local_id(call);
-  const Lane own = choose(
-      equal(rank, 0), [&] { return Lanes{reserve(call, packets)}; }, [&] { return Lanes{packets.number(-1)}; })[0];
-  const Lane first = share_in_group(call, own).with_sign(false);
+  const std::optional<Meeting> meeting = meeting_for_pipe(call);
+  const Lane first = meeting ? reserve_together(call, *meeting, packets) : reserve(call, packets);
   const Lane reservation = select(is_valid_reservation(first), packets * kPacketIndices + first % kPacketIndices, -1);
   return {call.builder.types().opaque("reserve_id_t"), {reservation.id}};
 }
@@ -81,7 +85,8 @@ ir::Typed reserve_packets(const Invocation& call) {
 ir::Typed commit_packets(const Invocation& call) {
   call.expect_count(2);
   writes_to_pipe(call);
-  share_in_group(call, call.handle(1, ir::TypeKind::Opaque));
+  const Lane reservation = call.handle(1, ir::TypeKind::Opaque);
+  if (const std::optional<Meeting> meeting = meeting_for_pipe(call)) require_same_in_all(call, *meeting, reservation);
   return call.nothing();
 }
 

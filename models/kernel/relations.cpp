@@ -18,7 +18,6 @@ Lane is_less_or_greater(Lane a, Lane b) { return (a < b) | (a > b); }
 Lane are_ordered(Lane a, Lane b) { return equal(a, a) & equal(b, b); }
 Lane are_unordered(Lane a, Lane b) { return !are_ordered(a, b); }
 Lane is_finite(Lane a) { return math("fabs", {a}) < HUGE_VAL; }
-Lane is_infinity(Lane a) { return equal(math("fabs", {a}), HUGE_VAL); }
 Lane is_nan(Lane a) { return !equal(a, a); }
 
 Lane is_normal(Lane a) {
@@ -78,7 +77,7 @@ constexpr auto kRelationalFunctions = name_table<Expander>({
     {"isordered", test_floats<are_ordered>},
     {"isunordered", test_floats<are_unordered>},
     {"isfinite", test_floats<is_finite>},
-    {"isinf", test_floats<is_infinity>},
+    {"isinf", test_floats<is_infinite>},
     {"isnan", test_floats<is_nan>},
     {"isnormal", test_floats<is_normal>},
     {"signbit", test_floats<top_bit>},

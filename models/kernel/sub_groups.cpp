@@ -24,9 +24,14 @@ Lane at_index(const Invocation& call) { return call.uint_at(1); }
 Lane at_xor(const Invocation& call) { return own_id(call) ^ call.uint_at(1); }
 Lane further_down(const Invocation& call) { return own_id(call) + call.uint_at(1); }
 Lane further_up(const Invocation& call) { return own_id(call) - call.uint_at(1); }
-Lane rotated(const Invocation& call) { return further_down(call) % full_size(call); }
+
+Lane rotated(const Invocation& call) {
+  require_same_in_all(call, kWhoeverComes, call.uint_at(1));
+  return further_down(call) % full_size(call);
+}
 
 Lane rotated_in_cluster(const Invocation& call) {
+  require_same_in_all(call, kWhoeverComes, call.uint_at(1));
   const Lane size = call.uint_at(2);
   return own_id(call) - own_id(call) % size + further_down(call) % size;
 }
@@ -44,8 +49,9 @@ ir::Typed shuffle_window(const Invocation& call) {
   const ir::Type& type = call.generic_type(Accepts::Numbers, 2);
   const Lane size = full_size(call);
   const Lane position = is_up ? own_id(call) + size - call.uint_at(2) : own_id(call) + call.uint_at(2);
-  Lanes result = shuffled(call, call.lanes(0, type), position % size);
-  const Lanes second = shuffled(call, call.lanes(1, type), position % size);
+  const Lane source = select(position < size * 2, position % size, -1);
+  Lanes result = shuffled(call, call.lanes(0, type), source);
+  const Lanes second = shuffled(call, call.lanes(1, type), source);
   for (size_t i = 0; i < result.size(); ++i) result[i] = select(position < size, result[i], second[i]);
   return typed(result);
 }
@@ -101,7 +107,6 @@ Lane count_between(const Invocation& call, Lane begin, Lane end) {
 // The ends of ranges of ids.
 Lane first_id(const Invocation& call) { return call.int_constant(0); }
 Lane after_own_id(const Invocation& call) { return own_id(call) + 1; }
-Lane after_last_id(const Invocation& call) { return sub_group_size(call).resized(ir::Scalar::I32); }
 
 template <Lane (*begin)(const Invocation&), Lane (*end)(const Invocation&)>
 ir::Typed id_mask(const Invocation& call) {
@@ -118,13 +123,15 @@ ir::Typed count_ballot(const Invocation& call) {
 template <Lane (*id)(const Invocation&), size_t arguments>
 ir::Typed ballot_bit(const Invocation& call) {
   call.expect_count(arguments);
-  return typed({count_between(call, id(call), id(call) + 1).with_sign(true)});
+  const Lane bit = count_between(call, id(call), id(call) + 1).with_sign(true);
+  if (arguments == 1) return typed({bit});
+  return typed({where_specified(id(call) < sub_group_size(call).resized(ir::Scalar::I32), bit, {id(call)})});
 }
 
 template <bool finds_highest>
 ir::Typed find_in_ballot(const Invocation& call) {
   call.expect_count(1);
-  const Lanes words = ballot_between(call, first_id(call), after_last_id(call));
+  const Lanes words = ballot_between(call, first_id(call), full_size(call));
   Lane found = words[0].number(-1);
   for (int64_t step = 0; step < kBallotWords; ++step) {
     const int64_t index = finds_highest ? step : kBallotWords - 1 - step;
@@ -133,7 +140,7 @@ ir::Typed find_in_ballot(const Invocation& call) {
                                    : word.apply(ir::Op::CountTrailingZeros);
     found = select(nonzero(word), bit + 32 * index, found);
   }
-  return typed({found});
+  return typed({where_specified(!equal(found, -1), found, {found})});
 }
 
 struct BlockName {
@@ -160,7 +167,7 @@ ir::Typed transfer_block(const Invocation& call) {
     return call.unmodelled(block.is_write ? *call.builder.types().void_type() : type);
   }
   call.expect_count(block.is_write ? 2 : 1);
-  take_from(call, {ir::Scope::SubGroup}, CollectiveOp::Broadcast, call.int_constant(0), call.size_constant(0));
+  require_same_in_all(call, {ir::Scope::SubGroup}, call.pointer(0));
   Lanes lanes = block.is_write ? call.lanes(1, type) : Lanes{};
   for (unsigned k = 0; k < type.lanes(); ++k) {
     const Lane bytes = (sub_group_local_id(call) + max_sub_group_size(call) * k) * (block.data.width / 8);
@@ -190,14 +197,14 @@ constexpr auto kSubGroupFunctions = name_table<Expander>({
     {"sub_group_ballot", ballot},
     {"sub_group_inverse_ballot", ballot_bit<own_id, 1>},
     {"sub_group_ballot_bit_extract", ballot_bit<at_index, 2>},
-    {"sub_group_ballot_bit_count", count_ballot<after_last_id>},
+    {"sub_group_ballot_bit_count", count_ballot<full_size>},
     {"sub_group_ballot_inclusive_scan", count_ballot<after_own_id>},
     {"sub_group_ballot_exclusive_scan", count_ballot<own_id>},
     {"sub_group_ballot_find_lsb", find_in_ballot<false>},
     {"sub_group_ballot_find_msb", find_in_ballot<true>},
     {"get_sub_group_eq_mask", id_mask<own_id, after_own_id>},
-    {"get_sub_group_ge_mask", id_mask<own_id, after_last_id>},
-    {"get_sub_group_gt_mask", id_mask<after_own_id, after_last_id>},
+    {"get_sub_group_ge_mask", id_mask<own_id, full_size>},
+    {"get_sub_group_gt_mask", id_mask<after_own_id, full_size>},
     {"get_sub_group_le_mask", id_mask<first_id, after_own_id>},
     {"get_sub_group_lt_mask", id_mask<first_id, own_id>},
 });

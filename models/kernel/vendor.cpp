@@ -1,4 +1,4 @@
-// The built-ins of AMD's and Arm's extensions, and those of Clang itself, that kernels commonly call.
+// The built-ins of AMD's and Arm's extensions that kernels commonly call.
 #include "models/kernel/families.h"
 
 namespace clverify::models::builtins {
@@ -58,16 +58,6 @@ ir::Typed arm_dot(const Invocation& call) {
   return typed({call.name.ends_with("_sat") ? add_saturated(product, sum) : product + sum});
 }
 
-template <ir::Op op>
-ir::Typed set_bytes(const Invocation& call) {
-  call.expect_count(3);
-  const Lane source = op == ir::Op::Copy ? call.pointer(1) : call.scalar(1, call.integer_type(8, false));
-  const Lane destination = call.pointer(0);
-  call.emit(
-      {.op = op, .space = call.type_of(0).pointee.space, .operands = {destination.id, source.id, call.size_at(2).id}});
-  return {&call.type_of(0), {destination.id}};
-}
-
 constexpr auto kVendorFunctions = name_table<Expander>({
     {"amd_bitalign", lanewise<Accepts::Ints32, align_bits>},
     {"amd_bytealign", lanewise<Accepts::Ints32, align_bytes>},
@@ -84,8 +74,6 @@ constexpr auto kVendorFunctions = name_table<Expander>({
     {"arm_dot", arm_dot},
     {"arm_dot_acc", arm_dot},
     {"arm_dot_acc_sat", arm_dot},
-    {"__builtin_memcpy", set_bytes<ir::Op::Copy>},
-    {"__builtin_memset", set_bytes<ir::Op::Fill>},
 });
 
 }  // namespace

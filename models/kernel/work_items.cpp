@@ -81,10 +81,16 @@ constexpr auto kWorkItemFunctions = name_table<Expander>({
 }  // namespace
 
 Lane linear_id_in_group(const Invocation& call, const Lanes& local_id) {
-  return linearise(local_id, ask_all(call, WorkItemQuery::LocalSize));
+  const Lanes size = ask_all(call, WorkItemQuery::LocalSize);
+  return select((local_id[0] < size[0]) & (local_id[1] < size[1]) & (local_id[2] < size[2]), linearise(local_id, size),
+                -1);
 }
 
-Lane local_linear_id(const Invocation& call) { return linear_id_in_group(call, ask_all(call, WorkItemQuery::LocalId)); }
+Lane local_linear_id(const Invocation& call) {
+  const Lanes id = ask_all(call, WorkItemQuery::LocalId);
+  return linearise(id, ask_all(call, WorkItemQuery::LocalSize));
+}
+
 Lane sub_group_local_id(const Invocation& call) { return local_linear_id(call) % max_sub_group_size(call); }
 
 Lane max_sub_group_size(const Invocation& call) {
