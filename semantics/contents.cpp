@@ -78,17 +78,26 @@ Value resized(Context& context, Value value, unsigned from, unsigned to) {
 }  // namespace
 
 struct Contents::Page {
-  uint64_t length = 0;  // small objects have short pages
+  uint64_t length = 0;      // small objects have short pages
+  uint8_t common_mark = 0;  // if all of a full page is known to have one plain mark, which saves a miss of the cache
+  mutable bool is_hashed = false;
   std::vector<uint8_t> bytes;
   std::vector<uint8_t> marks;
   std::vector<Value> cells;  // empty until one is needed
-  mutable std::optional<Digest> hash;
+  mutable Digest hash = 0;
 
   [[gnu::noinline]] void grow(uint64_t needed) {
     length = std::min(kPageBytes, std::max(needed, length * 2));
     bytes.resize(length + kSpareBytes);
     marks.resize(length + kSpareBytes);
     if (!cells.empty()) cells.resize(length);
+  }
+
+  void set_marks(uint64_t at, unsigned size, uint8_t mark) {
+    if (at + size > length) grow(at + size);
+    write_word(&marks[at], size, repeated(mark, size));
+    const bool is_uniform = at + size == kPageBytes && std::equal(&marks[1], &marks[kPageBytes], marks.data());
+    common_mark = is_uniform ? mark : 0;
   }
 
   void put(uint64_t at, uint8_t byte, uint8_t new_mark, Value cell) {
@@ -110,7 +119,8 @@ struct Contents::Page {
 Contents::Page& Contents::writable_page(uint64_t number, uint64_t bytes) {
   Page& page = pages_.edit(number);
   if (bytes > page.length) page.grow(bytes);
-  page.hash.reset();
+  page.is_hashed = false;
+  page.common_mark = 0;
   return page;
 }
 
@@ -137,6 +147,7 @@ Loaded Contents::load(Context& context, uint64_t offset, unsigned size) const {
   const uint64_t at = offset % kPageBytes;
   if (const Page* page = pages_.find(offset / kPageBytes); page != nullptr && at < page->length) {
     const uint64_t bits = read_word(&page->bytes[at], size);
+    if (page->common_mark != 0 && at + size <= kPageBytes) return {Value::of(bits), tag_of(page->common_mark)};
     const uint64_t marks = read_word(&page->marks[at], size);
     const auto mark = static_cast<uint8_t>(marks);
     if (mark != 0 && (mark & kInCell) == 0 && marks == repeated(mark, size)) return {Value::of(bits), tag_of(mark)};
@@ -193,9 +204,11 @@ void Contents::prefetch(uint64_t offset) const {
 void Contents::store(uint64_t offset, unsigned size, Value value, Tag tag) {
   const uint64_t at = offset % kPageBytes;
   if (needs_cell(value) || at + size > kPageBytes) return store_bytewise(offset, size, value, tag);
-  Page& page = writable_page(offset / kPageBytes, at + size);
+  const uint8_t mark = mark_of(tag);
+  Page& page = pages_.edit(offset / kPageBytes);
+  page.is_hashed = false;
+  if (page.common_mark == 0 || page.common_mark != mark) page.set_marks(at, size, mark);
   write_word(&page.bytes[at], size, value.bits);
-  write_word(&page.marks[at], size, repeated(mark_of(tag), size));
 }
 
 [[gnu::noinline]] void Contents::store_bytewise(uint64_t offset, unsigned size, Value value, Tag tag) {
@@ -349,7 +362,7 @@ Digest Contents::hash() const {
   for (const auto& [begin, stretch] : runs_) sum += digest_of(digest_of_run(stretch.run), begin, stretch.end);
   for (const uint64_t number : pages_in({0, UINT64_MAX})) {
     const Page& page = *pages_.find(number);
-    if (!page.hash) {
+    if (!page.is_hashed) {
       Digest page_sum = 0;
       for (uint64_t at = 0; at < page.length; ++at) {
         if (page.marks[at] == 0) continue;
@@ -362,8 +375,9 @@ Digest Contents::hash() const {
         page_sum += digest_of(byte);
       }
       page.hash = page_sum;
+      page.is_hashed = true;
     }
-    if (*page.hash != 0) sum += digest_of(*page.hash, number);
+    if (page.hash != 0) sum += digest_of(page.hash, number);
   }
   return sum;
 }

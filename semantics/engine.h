@@ -9,6 +9,25 @@
 
 namespace clverify::semantics {
 
+// Vectors whose storage can be used again, which saves two allocations for each work-item.
+template <class T>
+class Spares {
+ public:
+  void keep(std::vector<T> unused) {
+    if (vectors_.size() < kMaxGroupSize) vectors_.push_back(std::move(unused));
+  }
+
+  std::vector<T> take() {
+    if (vectors_.empty()) return {};
+    std::vector<T> taken = std::move(vectors_.back());
+    vectors_.pop_back();
+    return taken;
+  }
+
+ private:
+  std::vector<std::vector<T>> vectors_;
+};
+
 class Interpreter::Engine {
  public:
   Engine(Interpreter& owner, Context& context, const ir::Module& module)
@@ -66,7 +85,8 @@ class Interpreter::Engine {
   std::map<std::tuple<const ir::Instruction*, ObjectId, ir::Scalar>, TaintId> taints_;  // made once for each site
   std::map<std::pair<ObjectId, ir::ImageQuery>, Value> open_image_facts_;
   std::vector<Value> scratch_;
-  std::vector<std::vector<Value>> spare_registers_;  // of frames that have returned
+  Spares<Value> spare_registers_;  // of frames that have returned
+  Spares<Frame> spare_stacks_;     // of processes that have finished
   int64_t until_deadline_test_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <utility>
 
 #include "semantics/engine.h"
 #include "semantics/number_kinds.h"
@@ -13,7 +14,7 @@ namespace {
 using ir::Op;
 
 constexpr size_t kMaxCallDepth = 100'000;
-constexpr size_t kMaxSpareRegisters = kMaxGroupSize;
+
 constexpr int64_t kStepsBetweenDeadlineTests = 1 << 16;
 
 // Nonzero unless the value is a concrete, untainted number.
@@ -21,6 +22,13 @@ uint64_t peculiarities(const Value& value) {
   uint64_t word = 0;
   std::memcpy(&word, reinterpret_cast<const char*>(&value) + sizeof value.bits, sizeof word);
   return word;
+}
+
+// Registers are written and read a word at a time, since a wider read would have to wait for both writes.
+void set_register(Value& to, uint64_t bits, const Value& like) {
+  const uint64_t word = peculiarities(like);
+  to.bits = bits;
+  std::memcpy(reinterpret_cast<char*>(&to) + sizeof to.bits, &word, sizeof word);
 }
 
 // As a callee sees an argument that was passed without a prototype.
@@ -45,11 +53,8 @@ void Interpreter::Engine::push_frame(Process& process, const ir::Function& funct
     throw Unsupported(function.range.place(), fmt::format("calls nest more than {} deep", kMaxCallDepth));
   }
   const Code& code = code_of(function);
-  Frame frame{&function, &code};
-  if (!spare_registers_.empty()) {
-    frame.registers = std::move(spare_registers_.back());
-    spare_registers_.pop_back();
-  }
+  if (process.stack.capacity() == 0) process.stack = spare_stacks_.take();
+  Frame frame{&function, &code, 0, spare_registers_.take()};
   frame.registers = code.first_registers;
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (i >= code.parameters.size()) {
@@ -65,7 +70,8 @@ void Interpreter::Engine::take_edge(Frame& frame, const Edge& edge) {
   Value* const registers = frame.registers.data();
   frame.position = edge.position;
   if (!edge.moves_overlap) {
-    for (const Edge::Move& move : edge.moves) registers[move.to] = registers[move.from];
+    for (const Edge::Move& move : edge.moves)
+      set_register(registers[move.to], registers[move.from].bits, registers[move.from]);
     return;
   }
   scratch_.clear();
@@ -84,8 +90,7 @@ Stop Interpreter::Engine::run(Memory& memory, Process& process, int64_t& fuel) {
       if (step->operation.op == Op::PointerAdd) {
         const Value& b = registers[step->operands[1]];
         if (a.is_symbolic || peculiarities(b) != 0) break;
-        Value& sum = registers[step->result] = a;
-        sum.bits += b.bits;
+        set_register(registers[step->result], a.bits + b.bits, a);
         continue;
       }
       if (step->operation.op == Op::Load || step->operation.op == Op::Store) {
@@ -153,7 +158,9 @@ std::optional<Stop> Interpreter::Engine::perform(Memory& memory, Process& proces
       result = (*process.globals)[instruction.immediate];
       break;
     case Op::WorkItem:
-      if (auto stop = need_concrete(process, {0}, Use::Argument)) return stop;
+      if (peculiarities(a) != 0) {
+        if (auto stop = need_concrete(process, {0}, Use::Argument)) return stop;
+      }
       result = work_item_value(process, instruction.as<ir::WorkItemQuery>(), instruction.operands.empty() ? 0 : a.bits);
       break;
     case Op::ImageInfo:
@@ -242,7 +249,7 @@ std::optional<Stop> Interpreter::Engine::perform_test(Process& process, const St
     if (condition.bits == 0 && !context.is_unset(condition)) {
       return Stop{Stop::Reason::Assumes, &instruction, context.terms.truth(false), step.operands[0]};
     }
-  } else if (!instruction.flags.is_ghost) {
+  } else if (!instruction.flags.is_ghost && (peculiarities(condition) != 0 || condition.bits == 0)) {
     if (auto stop = need_concrete(process, {0}, Use::Branch)) return stop;
     if (condition.bits == 0 && !context.is_unset(condition)) {
       for (Observer* observer : owner_.observers) observer->on_failed_check(process, instruction);
@@ -274,9 +281,9 @@ void Interpreter::Engine::perform_return(Memory& memory, Process& process, const
   const Value result = step.instruction->operands.empty() ? Value{} : frame.registers[step.operands[0]];
   for (const ObjectId object : frame.allocations) end_variable(memory, object, *step.instruction, true);
   const bool answers_call = frame.answers_call;
-  if (spare_registers_.size() < kMaxSpareRegisters)
-    spare_registers_.push_back(std::move(process.stack.back().registers));
+  spare_registers_.keep(std::move(process.stack.back().registers));
   process.stack.pop_back();
+  if (process.stack.empty()) spare_stacks_.keep(std::exchange(process.stack, {}));
   if (!answers_call) {
     process.result = result;
     return;

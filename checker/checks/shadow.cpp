@@ -1,44 +1,40 @@
 #include "checker/checks/shadow.h"
 
-#include <algorithm>
-
 namespace clverify::checker {
-
 namespace {
 
-constexpr uint64_t kPageCells = 512;
+template <class T, size_t kSize>
+const T* find_element(const PageTable<std::array<T, kSize>>& table, uint64_t index) {
+  const std::array<T, kSize>* page = table.find(index / kSize);
+  return page == nullptr ? nullptr : &(*page)[index % kSize];
+}
+
+template <class T, size_t kSize>
+T& edit_element(PageTable<std::array<T, kSize>>& table, uint64_t index) {
+  return table.edit(index / kSize)[index % kSize];
+}
 
 }  // namespace
 
-// Records lie in the order in which their cells were first touched. Scattered accesses then append to a few hot places,
-// where an array by cell would miss the cache each time.
-struct Shadow::Page {
-  std::vector<Record> first;
-  std::vector<std::vector<Record>> others;    // beside `first`, as far as any cell has two records
-  std::array<uint16_t, kPageCells> places{};  // for each cell, 1 more than its index in those; 0 if it has none
-};
-
 void Shadow::read(semantics::ObjectId object, uint64_t cell, Records& records) const {
-  const auto pages = objects_.find(object);
-  const Page* page = pages == objects_.end() ? nullptr : pages->second->find(cell / kPageCells);
-  if (page == nullptr || page->places[cell % kPageCells] == 0) return;
-  const size_t index = page->places[cell % kPageCells] - 1;
-  if (page->first[index].bytes != 0) records.push_back(page->first[index]);
-  if (index < page->others.size())
-    records.insert(records.end(), page->others[index].begin(), page->others[index].end());
+  const auto found = objects_.find(object);
+  if (found == objects_.end()) return;
+  const Cells& cells = *found->second;
+  const uint32_t* serial = find_element(cells.serials, cell);
+  if (serial == nullptr || *serial == 0) return;
+  if (const Record& first = *find_element(cells.first, *serial); first.bytes != 0) records.push_back(first);
+  if (const std::vector<Record>* others = find_element(cells.others, *serial)) {
+    records.insert(records.end(), others->begin(), others->end());
+  }
 }
 
 void Shadow::write(semantics::ObjectId object, uint64_t cell, const Records& before, const Records& after) {
-  Page& page = objects_[object].edit().edit(cell / kPageCells);
-  uint16_t& place = page.places[cell % kPageCells];
-  if (place == 0) {
-    page.first.emplace_back();
-    __builtin_prefetch(page.first.data() + std::min(page.first.size() + 3, page.first.capacity()), 1);
-    place = static_cast<uint16_t>(page.first.size());
-  }
-  Record& first = page.first[place - 1];
+  Cells& cells = objects_[object].edit();
+  const uint32_t* known = find_element(cells.serials, cell);
+  const uint32_t serial = known != nullptr && *known != 0 ? *known : edit_element(cells.serials, cell) = ++cells.count;
+  Record& first = edit_element(cells.first, serial);
   first.bytes = 0;
-  if (before.size() > 1) page.others[place - 1].clear();
+  if (before.size() > 1) edit_element(cells.others, serial).clear();
   for (size_t i = 0; i < after.size(); ++i) {
     const Record& record = after[i];
     if (is_summarised_ && (i >= before.size() || record != before[i])) {
@@ -49,8 +45,7 @@ void Shadow::write(semantics::ObjectId object, uint64_t cell, const Records& bef
     if (first.bytes == 0) {
       first = record;
     } else {
-      page.others.resize(std::max<size_t>(page.others.size(), place));
-      page.others[place - 1].push_back(record);
+      edit_element(cells.others, serial).push_back(record);
     }
   }
 }
@@ -72,20 +67,19 @@ void Shadow::summarise(semantics::ObjectId object, uint64_t cell, const Record& 
 }
 
 void Shadow::forget_object(semantics::ObjectId object) {
-  const auto pages = objects_.find(object);
-  if (pages == objects_.end()) return;
-  if (is_summarised_) {
-    for (const uint64_t number : pages->second->numbers()) {
-      const Page& page = *pages->second->find(number);
-      for (uint64_t cell = number * kPageCells; cell < (number + 1) * kPageCells; ++cell) {
-        if (page.places[cell % kPageCells] == 0) continue;
-        Records dropped;
-        read(object, cell, dropped);
-        for (const Record& record : dropped) summarise(object, cell, record, false);
-      }
+  const auto found = objects_.find(object);
+  if (found == objects_.end()) return;
+  const auto& serials = found->second->serials;
+  for (const uint64_t page : is_summarised_ ? serials.numbers() : std::vector<uint64_t>()) {
+    uint64_t cell = page * serials.find(page)->size();
+    for (const uint32_t serial : *serials.find(page)) {
+      Records dropped;
+      if (serial != 0) read(object, cell, dropped);
+      for (const Record& record : dropped) summarise(object, cell, record, false);
+      ++cell;
     }
   }
-  objects_.erase(pages);
+  objects_.erase(found);
 }
 
 bool Shadow::has_records_of(Agent agent) const {
@@ -95,7 +89,7 @@ bool Shadow::has_records_of(Agent agent) const {
 
 size_t Shadow::size() const {
   size_t entries = epochs_->size() / 4;
-  for (const auto& [object, pages] : objects_) entries += pages->size() * 4;
+  for (const auto& [object, cells] : objects_) entries += 2 * (cells->serials.size() + cells->first.size());
   return entries;
 }
 

@@ -58,8 +58,13 @@ class Shadow {
   Digest fingerprint(const HappensBefore& order) const;
 
  private:
-  struct Page;
-  using Pages = PageTable<Page>;
+  // Cells are numbered as they are first touched, so that scattered accesses write their records side by side.
+  struct Cells {
+    PageTable<std::array<uint32_t, 256>> serials;  // from 1; 0 if the cell was never touched
+    PageTable<std::array<Record, 64>> first;       // by serial
+    PageTable<std::array<std::vector<Record>, 64>> others;
+    uint32_t count = 0;
+  };
   using Epoch = std::tuple<Agent, uint32_t, Channel>;
 
   void read(semantics::ObjectId object, uint64_t cell, Records& records) const;
@@ -67,7 +72,7 @@ class Shadow {
   void summarise(semantics::ObjectId object, uint64_t cell, const Record& record, bool is_added);
 
   bool is_summarised_;
-  boost::container::flat_map<semantics::ObjectId, CopyOnWrite<Pages>> objects_;
+  boost::container::flat_map<semantics::ObjectId, CopyOnWrite<Cells>> objects_;
   CopyOnWrite<boost::container::flat_map<Epoch, Digest>> epochs_;  // the sum of the hashes of their records
 };
 

@@ -119,6 +119,31 @@ TEST(Contents, HashIgnoresTheOrderOfStores) {
   EXPECT_EQ(first.hash(), second.hash());
 }
 
+TEST(Contents, PageOfOneTypeNoticesEachKindOfChange) {
+  Context context;
+  const Tag as_int{ir::Scalar::I32};
+  const Tag as_float{ir::Scalar::F32, Side::Device};
+  Contents filled;
+  for (uint64_t at = 0; at < 2 * Contents::kPageBytes; at += 4) filled.store(at, 4, Value::of(7), as_int);
+  EXPECT_EQ(filled.load(context, Contents::kPageBytes - 4, 8).value, Value::of(uint64_t{7} << 32 | 7));
+
+  Contents retyped = filled;
+  retyped.store(8, 4, Value::of(1), as_float);
+  retyped.store(Contents::kPageBytes - 4, 4, Value::of(1), as_int);
+  EXPECT_EQ(retyped.load(context, 8, 4).tag, as_float);
+  EXPECT_EQ(retyped.load(context, 12, 4).tag, as_int);
+
+  Contents symbolic = filled;
+  const Value input = context.input("x", 32);
+  symbolic.store(8, 4, input, as_int);
+  EXPECT_EQ(symbolic.load(context, 8, 4).value, input);
+
+  Contents cleared = filled;
+  cleared.fill({8, 12}, semantics::Run::zeroes());
+  EXPECT_EQ(cleared.load(context, 8, 4).value, Value::of(0));
+  EXPECT_EQ(filled.load(context, 8, 4).value, Value::of(7));
+}
+
 // A page far beyond the others is kept apart, until enough pages come before it.
 TEST(Contents, KeepsPagesThatArriveInAnyOrder) {
   Context context;
