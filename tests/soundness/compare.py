@@ -33,8 +33,10 @@ class Answer:
 
 def launch_options(kernel: Kernel) -> list[str]:
     buffers = [word for name in ("a", "b", "in", "gate") for word in ("--buffer", f"{name}={CELLS}")]
-    return ["--global-size", str(kernel.global_size), "--local-size", str(kernel.local_size), "--no-infer",
-            "--arg", f"n={kernel.n}", *buffers]
+    sizes = [word for name, values in dataclasses.asdict(kernel.launch).items()
+             for word in (f"--{name.replace('_', '-')}", ",".join(map(str, values)))]
+    return [*sizes, "--cl-std", "CL2.0" if kernel.launch.is_uneven() else "CL1.2", "--progress", kernel.progress,
+            "--no-infer", "--arg", f"n={kernel.n}", *buffers]
 
 
 def ask_clverify(clverify: str, path: Path, kernel: Kernel, engine: str, timeout: int) -> Answer:
@@ -46,11 +48,16 @@ def ask_clverify(clverify: str, path: Path, kernel: Kernel, engine: str, timeout
                   {finding["kind"] for finding in report.get("findings", [])})
 
 
+def suits_oclgrind(kernel: Kernel) -> bool:
+    """It knows no hand-overs and would spin for ever, and it fails on the OpenCL 2.0 that uneven groups need."""
+    return not kernel.synchronises and not kernel.launch.is_uneven()
+
+
 def ask_oclgrind(seeds: range) -> dict[str, set[str]]:
-    """The kinds of fault that one run of each kernel shows. Oclgrind knows no hand-overs, and would spin for ever."""
-    without_locks = [str(seed) for seed in seeds if not generate(seed).has_lock]
+    """The kinds of fault that one run of each kernel shows."""
+    plain = [str(seed) for seed in seeds if suits_oclgrind(generate(seed))]
     command = ["oclgrind", "--data-races", "--uniform-writes", "--max-errors", "100000000", "/usr/bin/python3",
-               str(Path(__file__).with_name("oclgrind_host.py")), *without_locks]
+               str(Path(__file__).with_name("oclgrind_host.py")), *plain]
     log = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300).stderr
     found: dict[str, set[str]] = collections.defaultdict(set)
     for message, name in re.findall(r"^(\S.*)\n\s+Kernel:\s+(\w+)", log, re.MULTILINE):
@@ -101,7 +108,7 @@ def main() -> int:
                 counts.update(f"{engine} {answer.verdict}" for engine, answer in answers.items())
                 problems = contradictions(answers, seen[kernel.name])
                 counts["contradictions"] += bool(problems)
-                if answers["both"].verdict == "defect" and not seen[kernel.name] and not kernel.has_lock:
+                if answers["both"].verdict == "defect" and not seen[kernel.name] and suits_oclgrind(kernel):
                     counts["defects that Oclgrind's one run does not show"] += 1
                     print(f"note {kernel.name}: only clverify finds {sorted(answers['both'].found)}", flush=True)
                 if answers["both"].verdict == "inconclusive":

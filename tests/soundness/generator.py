@@ -4,6 +4,7 @@ Between two barriers each array has an owner map from work-items to cells. Most 
 another, so a kernel is right or wrong by one small detail.
 """
 import dataclasses
+import math
 import random
 from collections.abc import Callable
 
@@ -14,30 +15,51 @@ FENCE = "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
 
 
 @dataclasses.dataclass
+class Launch:
+    global_size: tuple[int, ...]
+    local_size: tuple[int, ...]
+    global_offset: tuple[int, ...]
+
+    def is_uneven(self) -> bool:
+        return self.global_size[0] % self.local_size[0] != 0
+
+
+@dataclasses.dataclass
 class Kernel:
     name: str
     source: str
-    global_size: int
-    local_size: int
+    launch: Launch
     n: int
-    reads_input: bool  # so one run does not show all that it can do
-    has_lock: bool
+    progress: str
+    synchronises: bool  # through a lock, a flag or a counter
+
+
+def random_launch(chance: random.Random) -> Launch:
+    if chance.random() < 0.2:
+        local = chance.choice([(2, 2), (1, 3), (4, 2), (2, 1, 2), (1, 2, 2)])
+        groups = chance.choice([(1, 1, 1), (2, 1, 1), (1, 2, 1), (1, 1, 2), (1, 3, 1)])
+        return Launch(tuple(size * count for size, count in zip(local, groups)), local, (0,) * len(local))
+    size, count = chance.choice([2, 3, 4, 4, 8]), chance.choice([1, 1, 2, 2, 3])
+    missing = chance.randrange(1, size) if count > 1 and chance.random() < 0.15 else 0
+    return Launch((size * count - missing,), (size,), (chance.choice([0, 0, 0, 0, 5, 1 << 32]),))
 
 
 class Generator:
     def __init__(self, seed: int) -> None:
         self.seed = seed
         self.random = random.Random(seed)
-        self.local_size = self.random.choice([2, 3, 4, 4, 8])
-        self.global_size = self.local_size * self.random.choice([1, 1, 2, 2, 3])
+        self.launch = random_launch(self.random)
+        self.local_size = math.prod(self.launch.local_size)
+        self.global_size = math.prod(self.launch.global_size)
+        self.groups = -(-self.global_size // self.local_size)
         self.slip = self.random.choice([0.03, 0.1, 0.2, 0.35])  # how often a detail is left to chance
         self.counters: list[str] = []
         self.names = 0
         self.depth = 0
         self.diverged = 0
         self.open_branches = 0
-        self.reads_input = False
-        self.has_lock = False
+        self.synchronises = False
+        self.progress = "device"
         self.owners = {array: self.owner_map(array) for array in ("a", "b", "tile")}
 
     def slips(self) -> bool:
@@ -73,19 +95,21 @@ class Generator:
         return self.random.choice(list(self.owners))
 
     def input_bit(self, index: str) -> str:
-        self.reads_input = True
         self.open_branches += 1
         return f"(in[{index}] & 1)"
 
     def condition(self, uniform: bool) -> str:
         c = self.random.randrange(4)
         if self.open_branches < 2 and not self.counters and self.random.random() < 0.25:
-            return self.input_bit("get_group_id(0)" if uniform else "lid & 1")
+            return self.input_bit("group" if uniform else "lid & 1")
         if uniform:
-            return self.random.choice([f"n > {c}", f"get_group_id(0) == {c % 2}", f"lid < {self.local_size}",
+            return self.random.choice([f"n > {c}", f"group == {c % 2}", f"lid < {self.local_size}",
                                        "(gid - lid) % 8 == 0", *(f"{k} % 2 == 0" for k in self.counters)])
         return self.random.choice([f"lid < {c + 1}", f"lid % 2 == {c % 2}", f"gid != {c}", "lid == 0", f"carried > {c}",
                                    f"(uint)(lid - 1) < {c}", *(f"lid < {k}" for k in self.counters)])
+
+    def leader(self) -> str:
+        return self.random.choice(["lid < 2", "get_local_id(0) == 0"]) if self.slips() else "lid == 0"
 
     def access(self) -> str:
         array = self.array()
@@ -125,9 +149,9 @@ class Generator:
         if self.diverged:
             return self.access()
         name = self.fresh("shared")
-        writer = "lid < 2" if self.slips() else "lid == 0"
+        writer = self.leader()
         cell = "lid & 1" if self.slips() else "0"
-        value = self.random.choice(["n", "get_group_id(0)", "gid", "carried", *self.counters])
+        value = self.random.choice(["n", "group", "gid", "carried", *self.counters])
         use = self.random.choice([f"if ({name} > 1) barrier({BOTH});", f"tile[(lid + {name}) % 16 + 96] = lid;",
                                   f"b[(gid + 24 * ({name} & 1)) % 32 + 96] = gid;"])
         return (f"if ({writer}) note[0] = {value}; {self.sync()} int {name} = note[{cell}]; {use} {self.sync()}")
@@ -185,6 +209,36 @@ class Generator:
             f"for (int {k} = 0; {k} < n + 20; {k}++) {{ tile[({k} & 1) * 16 + lid] = "
             f"tile[(({k} + {1 + self.slips()}) & 1) * 16 + (lid ^ 1)] + lid; {self.sync()} }}"])
 
+    def nest(self) -> str:
+        """A cursor goes through three loops, which must take it no further than the next work-item's start."""
+        cursor, i, j, k = (self.fresh(prefix) for prefix in ("cursor", "i", "j", "k"))
+        inner, most = self.random.choice([
+            (f"for (int {k} = 0; {k} < 2; {k}++)", 4), (f"for (int {k} = 0; {k} <= {j}; {k}++)", 3),
+            (f"for (int {k} = 0; {k} < n; {k}++) if ({k} == 1) break; else", 2),
+            (f"for (uchar {k} = 255; {k} != 1; {k}++) if ({k} == 0)", 2),
+            (f"for (int {k} = 2; {k} > {j}; {k} >>= 1)", 3), (f"for (int {k} = 0; {k} < 3; {k}++) if ({k} == {j})", 2)])
+        rounds = self.random.choice([1, 2, 2])
+        room = rounds * most - self.slips()
+        start, cell, step = self.random.choice([
+            (f"int {cursor} = lid * {room}", f"wide[{cursor}]", f"{cursor}++"),
+            (f"local int *{cursor} = wide + lid * {room}", f"*{cursor}", f"{cursor}++"),
+            (f"int {cursor}[2] = {{lid * {room}, lid * {room}}}", f"wide[{cursor}[n & 1]]", f"{cursor}[n & 1]++")])
+        loops = f"for (int {i} = 0; {i} < {rounds}; {i}++) for (int {j} = 0; {j} < 2; {j}++) {inner}"
+        store = f"{cell} = gid;"
+        body = self.random.choice([f"{{ {store} {step}; }}", f"{step}; {'' if self.slips() else step + '; '}{store}"])
+        return f"{'' if self.diverged else self.sync()} {start}; {loops} {body}"
+
+    def late_barrier(self) -> str:
+        """A loop passes its barrier in one iteration only, and then a value from before it decides an index."""
+        if self.diverged:
+            return self.access()
+        k, last = self.fresh("k"), self.random.choice([0, 2, 70])
+        leave = self.random.choice(["break;", "if (n > 0) break;", f"if ({k} > n) break;"])
+        return (f"{self.sync()} if ({self.leader()}) note[1] = {0 if self.slips() else 2}; "
+                f"for (int {k} = 0; {self.random.choice(['', f'{k} < 80'])}; {k}++) "
+                f"if ({k} >= {last}) {{ {self.sync()} {leave} }} "
+                f"if (lid > 0) wide[(lid * note[1]) & 63] = gid; {self.sync()}")
+
     def update(self) -> str:
         return self.random.choice(["carried += 1;", "carried = lid;", "carried ^= 1;", "carried = (carried * 2) & 15;",
                                    "mine[lid & 3] = lid;", "carried = mine[n & 3];", "carried = max(carried - 1, 0);"])
@@ -196,19 +250,37 @@ class Generator:
         return f"b[64 + (atomic_add(gate + 1, (int){step}) & {1 if self.slips() else 31})] = gid;"
 
     def lock(self) -> str:
-        if self.counters or self.has_lock or self.depth > 0:
+        if self.counters or self.synchronises or self.depth > 0:
             return self.access()
-        self.has_lock = True
-        word = "gate + 2 + get_group_id(0) % 2" if self.slips() else "gate"
+        self.synchronises = True
+        word = "gate + 2 + group % 2" if self.slips() else "gate"
         take = self.random.choice([f"atomic_xchg({word}, 1)", f"atomic_cmpxchg({word}, 0, 1)"])
         inside = (f"{'' if self.slips() else FENCE} gate[4] += gid + 1; {'' if self.slips() else FENCE} "
                   f"{'if (gid != 0) ' if self.slips() else ''}atomic_xchg({word}, 0);"
                   f"{' gate[4] += 1;' if self.slips() else ''}")
-        who = "lid < 2" if self.slips() else "lid == 0"
+        who = self.leader()
         return self.random.choice([
             f"if ({who}) {{ while ({take} != 0) {{}} {inside} }}", f"if ({who} && {take} == 0) {{ {inside} }}",
             f"if ({who}) {{ int busy; do {{ busy = {take}; }} while (busy); {inside} }}",
             f"for (bool pending = {who}; pending;) if ({take} == 0) {{ {inside} pending = false; }}"])
+
+    def signal(self) -> str:
+        """Each group waits for the one before it, or the last to finish reads what the others wrote."""
+        if self.synchronises or self.depth > 0:
+            return self.access()
+        self.synchronises = True
+        self.progress = self.random.choice(["device", "hsa"] if self.slips() else ["fair", "lobe"])
+        release, acquire = ("" if self.slips() else FENCE for _ in range(2))
+        publish = f"gate[44 + group] = gid + 1; {release}"
+        if self.random.random() < 0.4:
+            return (f"if ({self.leader()}) {{ {publish} if (atomic_inc(gate + 5) >= {self.groups - 1 - self.slips()}) "
+                    f"{{ {acquire} sum += gate[44]; }} }}")
+        seen, k = self.fresh("seen"), self.fresh("k")
+        poll = f"{seen} = atomic_or(gate + 39 + group, 0);"
+        poll = self.random.choice([poll, f"for (int {k} = 0; {k} < n; {k}++) {{ {poll} if ({seen} == 1) break; }}"])
+        return (f"if ({self.leader()}) {{ if (group > 0) {{ int {seen} = 0; do {{ {poll} }} "
+                f"while ({seen} != {1 + self.slips()}); {acquire} sum += gate[43 + group]; }} "
+                f"{publish} atomic_xchg(gate + 40 + group, 1); }}")
 
     def leave(self) -> str:
         return f"if ({self.condition(not self.slips())}) return;" if not self.diverged else self.access()
@@ -216,24 +288,39 @@ class Generator:
     def statement(self) -> str:
         choices: list[tuple[Callable[[], str], int]] = [
             (self.access, 12), (self.cast_access, 2), (self.barrier, 4), (self.exchange, 2), (self.broadcast, 2),
-            (self.strided, 1), (self.update, 3), (self.atomic, 1), (self.lock, 1), (self.leave, 1)]
+            (self.strided, 1), (self.update, 3), (self.atomic, 1), (self.lock, 1), (self.signal, 1), (self.leave, 1)]
         if self.depth < 2:
-            choices += [(self.branch, 4), (self.loop, 5), (self.tree, 2)]
+            choices += [(self.branch, 4), (self.loop, 5), (self.tree, 2), (self.nest, 2), (self.late_barrier, 1)]
         return self.random.choices([make for make, _ in choices], [weight for _, weight in choices])[0]()
+
+    def ids(self) -> str:
+        if len(self.launch.local_size) == 1:
+            return ("const int lid = get_local_id(0), group = get_group_id(0), "
+                    "gid = get_global_id(0) - get_global_offset(0);")
+
+        def linear(what: str, extent: str) -> str:
+            return f"{what}(0) + {extent}(0) * ({what}(1) + {extent}(1) * {what}(2))"
+
+        gid = self.random.choice([linear("get_global_id", "get_global_size"), f"group * {self.local_size} + lid"])
+        return (f"const int lid = {linear('get_local_id', 'get_local_size')}; "
+                f"const int group = {linear('get_group_id', 'get_num_groups')}; const int gid = {gid};")
 
     def kernel(self) -> Kernel:
         name = f"k{self.seed}"
         statements = [self.statement() for _ in range(self.random.randint(2, 6))]
-        lines = ["__requires(gate[0] == 0 && gate[1] == 0 && gate[2] == 0 && gate[3] == 0);",
-                 f"local int tile[{CELLS}], note[4];",
-                 "const int lid = get_local_id(0), gid = get_global_id(0);",
+        if self.random.random() < 0.3:  # the prover follows values through memory from the start if it sees this
+            statements.append("if (gid == 0) sum += atomic_or(gate + 6, 0);")
+        stride = "get_local_size(0)" if self.launch.is_uneven() else self.local_size
+        lines = [f"__requires({' && '.join(f'gate[{word}] == 0' for word in (0, 1, 2, 3, 5, 40, 41, 42))});",
+                 f"local int tile[{CELLS}], wide[{CELLS}], note[4];",
+                 self.ids(),
                  "int sum = 0, carried = 0, mine[4] = {0, 1, 2, 3};",
-                 f"for (int i = lid; i < {CELLS}; i += {self.local_size}) tile[i] = i;",
-                 "if (lid == 0) for (int i = 0; i < 4; i++) note[i] = i;",
+                 f"for (int i = lid; i < {CELLS}; i += {stride}) tile[i] = i;",
+                 "if (lid == 0) { note[0] = 0; note[1] = 1; note[2] = 2; note[3] = 3; }",
                  f"barrier({BOTH});", *statements, "gate[8 + gid] = sum;"]
         body = "\n".join(lines).replace("; ", ";\n")
-        return Kernel(name, f"kernel void {name}({PARAMETERS}) {{\n{body}\n}}\n", self.global_size, self.local_size,
-                      self.random.randint(1, 4), self.reads_input, self.has_lock)
+        return Kernel(name, f"kernel void {name}({PARAMETERS}) {{\n{body}\n}}\n", self.launch,
+                      self.random.randint(1, 4), self.progress, self.synchronises)
 
 
 def generate(seed: int) -> Kernel:

@@ -1,4 +1,5 @@
 """Runs each generated kernel once. It is started under `oclgrind`, whose messages name the kernels at fault."""
+import dataclasses
 import random
 import struct
 import sys
@@ -19,10 +20,10 @@ def main() -> None:
     for kernel in kernels:
         noise = random.Random(kernel.name).randbytes(4 * CELLS)
         buffers = [cl.Buffer(context, flags, hostbuf=contents) for contents in (noise, noise, noise, bytes(4 * CELLS))]
-        launch = cl.Kernel(program, kernel.name)
+        built = cl.Kernel(program, kernel.name)
         for index, argument in enumerate([*buffers, struct.pack("i", kernel.n)]):
-            launch.set_arg(index, argument)
-        cl.enqueue_nd_range_kernel(queue, launch, (kernel.global_size,), (kernel.local_size,)).wait()
+            built.set_arg(index, argument)
+        cl.enqueue_nd_range_kernel(queue, built, *dataclasses.astuple(kernel.launch)).wait()
 
 
 if __name__ == "__main__":
