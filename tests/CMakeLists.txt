@@ -34,6 +34,8 @@ foreach(script compare protocols)
   add_test(NAME soundness/${script} COMMAND Python3::Interpreter -B ${script}.py --clverify ${PROJECT_BINARY_DIR}/clverify
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/soundness)
 endforeach()
+add_test(NAME soundness/break_rules COMMAND Python3::Interpreter -B soundness/break_rules.py --dry-run
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 
 add_test(NAME replay/sweep
          COMMAND Python3::Interpreter -B replay/sweep.py --clverify ${PROJECT_BINARY_DIR}/clverify --jobs 2
