@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "checker/checks/fault_checks.h"
 #include "checker/host/host_call.h"
 #include "checker/host/symbolic_access.h"
 
@@ -45,6 +46,7 @@ void Executor::run() {
       Path path = std::move(paths_.back());
       paths_.pop_back();
       session_.runtime = &path.runtime;
+      session_.device.launches.start_path();
       advance(std::move(path.machine), {});
     }
   } catch (const OutOfTime&) {
@@ -183,6 +185,9 @@ Executor::Successors Executor::run_to_stop(Machine& machine, const Join& join) {
     case Reason::Assumes:
       return assume(machine, stop.term);
     case Reason::Shared:
+      if (stop.instruction->op == ir::Op::Load || stop.instruction->op == ir::Op::Store)
+        return access_volatile(machine);
+      break;
     case Reason::Synchronises:
       break;
   }
@@ -293,11 +298,45 @@ void Executor::call_api(Machine& machine, const ir::Function& callee) {
   const SourceRange site = call.range();
   call.complete(session_.runtime->call(call));
   // An attempt that cannot be the last need not go on.
-  if (session_.evidence.awaits_contents && (diligence_.is_first || !session_.inputs.fixed().empty())) {
+  const bool may_be_last = !diligence_.is_first && !diligence_.spares_unknowns && session_.inputs.fixed().empty();
+  if (session_.evidence.awaits_contents && !may_be_last) {
     give_up(machine, {site.place(), "what follows this launch is not checked"});
   }
+  follow_stall(machine, site);
   start_next_callback(machine);
   pacer_.rest();
+}
+
+Executor::Successors Executor::access_volatile(Machine& machine) {
+  const ir::Instruction& instruction = machine.instruction();
+  const ir::Function& function = *machine.frame().function;
+  const bool writes = instruction.op == ir::Op::Store;
+  const ir::Scalar type = writes ? function[instruction.operands[1]].type : instruction.type;
+  const Value pointer = semantics::operand(machine.process, 0);
+  if (!machine.memory[pointer.object].holds(pointer.bits, ir::size_of(type)) ||
+      !session_.runtime->is_flag_access(machine.memory, pointer, writes)) {
+    session_.interpreter.step(machine.memory, machine.process);
+    return std::nullopt;
+  }
+  if (session_.trial != nullptr) throw CannotSummarise();
+  if (session_.nesting != 0) return fork(std::move(machine));
+  HostCall call(session_, function);
+  if (writes) session_.runtime->store_flag(call, pointer, type, semantics::operand(machine.process, 1));
+  call.complete(writes ? Value{} : session_.runtime->load_flag(call, pointer, type));
+  follow_stall(machine, instruction.range);
+  return std::nullopt;
+}
+
+void Executor::follow_stall(Machine& machine, SourceRange site) {
+  const models::opencl::Stall stall = session_.runtime->stall();
+  if (stall == models::opencl::Stall::None || !recurrences_.on_stall(machine, stall, diligence_.is_first)) return;
+  session_.report({{Kind::Deadlock,
+                    "the host polls for ever: the event waits for a user event that only the host can complete",
+                    {{site.place(), "the host polls here"}},
+                    {{"help", "call `clSetUserEventStatus` on the user event first"}}},
+                   {.actors = {describe_actor(session_.module, machine.process)}}});
+  machine.is_cut_short = true;
+  throw ProgramEnds();
 }
 
 Label Executor::where_time_ran_out(const Machine& machine) {

@@ -64,6 +64,8 @@ class Executor {
   void access(Machine& machine);
   [[noreturn]] void give_up(Machine& machine, Label reason);
   void call_api(Machine& machine, const ir::Function& callee);
+  Successors access_volatile(Machine& machine);
+  void follow_stall(Machine& machine, SourceRange site);
 
   Successors branch(Machine& machine, const semantics::Stop& stop, const Join& outer);
   Successors enumerate(Machine& machine, Term term, const Join& outer);

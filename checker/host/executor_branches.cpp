@@ -94,6 +94,7 @@ Executor::Successors Executor::enumerate(Machine& machine, Term term, const Join
     chosen.facts.push_back(has_value);
     chosen.known.emplace_back(term, bits);
     chosen.is_certain = false;
+    if (session_.runtime->is_poll_choice(term)) ++chosen.facts_at_last_call;
     conjuncts.push_back(terms.negate(has_value));
     session_.overhead += kStepsPerQuestion;
   }

@@ -70,6 +70,7 @@ void Executor::start_next_callback(Machine& machine) {
   const Callback callback = std::move(machine.callbacks.front());
   machine.callbacks.erase(machine.callbacks.begin());
   machine.interrupted = machine.process;
+  session_.interpreter.stops_at_volatile_accesses = true;
   session_.runtime->on_callback_entered();
   start_process(machine, callback);
 }
@@ -83,7 +84,7 @@ Executor::Successors Executor::return_from_process(Machine& machine) {
   if (session_.nesting != 0) return fork(std::move(machine));
   if (machine.interrupted && !machine.exit_status && !machine.is_cut_short) {
     machine.process = std::move(*std::exchange(machine.interrupted, std::nullopt));
-    session_.runtime->on_callback_returned();
+    session_.runtime->on_callback_returned(machine.memory);
     start_next_callback(machine);
     return std::nullopt;
   }
@@ -103,7 +104,7 @@ void Executor::end_path(Machine& machine) {
   const Value status = machine.exit_status.value_or(Value{});
   std::optional<int> code;
   if (!machine.is_cut_short) code = status.is_symbolic ? 0 : static_cast<int>(ir::to_signed(status.bits, 32));
-  if (code.value_or(0) != 0) failing_exit = {machine.exit_site.place(), fmt::format("status {}", *code)};
+  if (code != 0) failing_exit = {machine.exit_site.place(), code ? fmt::format("status {}", *code) : "`abort`"};
   has_ended_ = true;
   FinalCall call(session_, *session_.module.find_function("main"));
   session_.runtime->finish(call, code);

@@ -160,7 +160,7 @@ void HostCall::scramble(Value pointer, Value bytes) { scramble_anywhere(session_
 Value HostCall::allocate(uint64_t bytes, bool is_zeroed) {
   const ir::Variable* variable = receiver_of_block(machine_.process);
   const bool is_named = variable != nullptr && variable->type->kind == ir::TypeKind::Pointer;
-  semantics::Object block{is_named ? variable->name : fmt::format("the block from line {}", range().line)};
+  semantics::Object block{is_named ? variable->name : fmt::format("the block from line {}", range().place().line)};
   if (is_named && variable->type->element->is_complete) block.type = variable->type->element;
   block.is_buffer = true;
   block.origin = range();

@@ -74,6 +74,10 @@ std::vector<Footprint> Launches::perform(semantics::Memory& memory, const semant
 std::vector<Footprint> Launches::footprints_of(const Request& request, Shape& shape) {
   const LaunchKey& key = request.key;
   const auto known = shape.answers.find(key.numbers);
+  if (known != shape.answers.end() && std::exchange(known->second.path, path_) != path_ &&
+      known->second.report.outcome.verdict() != Verdict::Verified) {
+    known->second.uses = 0;
+  }
   if (known != shape.answers.end() && still_holds(request, known->second)) {
     if (known->second.uses++ == 0) report_at(request, known->second.report);
     has_guessed_footprints_ = has_guessed_footprints_ || known->second.has_guessed_footprints;
@@ -167,6 +171,7 @@ std::vector<Footprint> Launches::check(const Request& request, Shape& shape) {
   if ((used_facts && is_proved) || !key.to_positions(by_position)) return result.footprints;
   Answer& answer = shape.answers[key.numbers];
   answer.report = report;
+  answer.path = path_;
   answer.has_guessed_footprints = guesses;
   answer.footprints = std::move(by_position);
   answer.contents = uses_contents ? std::optional(contents) : std::nullopt;

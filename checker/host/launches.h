@@ -26,6 +26,9 @@ class Launches {
   // Begins an attempt. Results that were known before are reported again when they are first used.
   void start(std::function<void(LaunchReport)> report);
 
+  // What was reported on another path may not have counted, because no inputs lead along that one.
+  void start_path() { ++path_; }
+
   // The launch's own memory is empty. Returns its footprints.
   std::vector<semantics::Footprint> perform(semantics::Memory& memory, const semantics::Launch& launch,
                                             SourceRange site);
@@ -51,6 +54,7 @@ class Launches {
     std::set<Key> traits;                          // that it has been searched with
     std::optional<Digest> contents;                // their hash, if it holds only for them
     uint64_t uses = 0;                             // in this attempt
+    uint64_t path = 0;                             // on which it was last reported
     bool has_guessed_footprints = false;
   };
 
@@ -92,6 +96,7 @@ class Launches {
   KeyMap<Shape> shapes_;
   std::vector<Shape*> shapes_in_order_;
   std::array<std::shared_ptr<const std::vector<semantics::Tag>>, 16> tags_;  // by scalar
+  uint64_t path_ = 0;
   bool has_deferred_ = false;
   bool has_guessed_footprints_ = false;
 };

@@ -18,30 +18,6 @@ bool are_adjacent(const Write& left, const Write& right) {
          right.offset.bits <= left.offset.bits + left.size;
 }
 
-// Neighbours that repeat alike, such as the fields of an array of structs, are joined until nothing changes.
-bool surely_covers(std::span<const Write> writes, ByteRange region) {
-  std::vector<Write> pieces;
-  std::ranges::copy_if(writes, std::back_inserter(pieces),
-                       [](const Write& write) { return write.is_sure && !write.offset.is_symbolic; });
-  std::ranges::sort(pieces, {}, [](const Write& write) { return write.offset.bits; });
-  for (size_t left = 0; left < pieces.size();) {
-    Write& piece = pieces[left];
-    const auto next = std::find_if(pieces.begin() + static_cast<ptrdiff_t>(left) + 1, pieces.end(),
-                                   [&](const Write& right) { return are_adjacent(piece, right); });
-    if (next == pieces.end()) {
-      ++left;
-      continue;
-    }
-    piece.size = std::max(piece.size, next->offset.bits + next->size - piece.offset.bits);
-    close_gaps(piece);
-    pieces.erase(next);
-    left = 0;
-  }
-  return std::ranges::any_of(pieces, [&](const Write& piece) {
-    return piece.repeats.empty() && piece.offset.bits <= region.begin && region.end <= piece.offset.bits + piece.size;
-  });
-}
-
 bool apply_to_region(semantics::Context& context, semantics::Memory& memory, std::span<const Write> writes,
                      ByteRange region) {
   const semantics::Object& object = memory[writes.front().object];
@@ -66,6 +42,30 @@ bool apply_to_region(semantics::Context& context, semantics::Memory& memory, std
 }
 
 }  // namespace
+
+// Neighbours that repeat alike, such as the fields of an array of structs, are joined until nothing changes.
+bool surely_covers(std::span<const Write> writes, ByteRange region) {
+  std::vector<Write> pieces;
+  std::ranges::copy_if(writes, std::back_inserter(pieces),
+                       [](const Write& write) { return write.is_sure && !write.offset.is_symbolic; });
+  std::ranges::sort(pieces, {}, [](const Write& write) { return write.offset.bits; });
+  for (size_t left = 0; left < pieces.size();) {
+    Write& piece = pieces[left];
+    const auto next = std::find_if(pieces.begin() + static_cast<ptrdiff_t>(left) + 1, pieces.end(),
+                                   [&](const Write& right) { return are_adjacent(piece, right); });
+    if (next == pieces.end()) {
+      ++left;
+      continue;
+    }
+    piece.size = std::max(piece.size, next->offset.bits + next->size - piece.offset.bits);
+    close_gaps(piece);
+    pieces.erase(next);
+    left = 0;
+  }
+  return std::ranges::any_of(pieces, [&](const Write& piece) {
+    return piece.repeats.empty() && piece.offset.bits <= region.begin && region.end <= piece.offset.bits + piece.size;
+  });
+}
 
 Value some_value(semantics::Context& context, std::string name, ir::Scalar type, smt::Range range) {
   range.high = std::min(range.high, all_values(type).high);

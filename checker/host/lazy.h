@@ -28,6 +28,9 @@ semantics::Run lazy_run(semantics::Context& context, const std::string& name, ir
 // Returns whether it thereby takes bytes to be set that may not be.
 bool apply_lazily(semantics::Context& context, semantics::Memory& memory, std::span<const Write> writes);
 
+// Whether the writes, all to one object, leave no byte of the region out.
+bool surely_covers(std::span<const Write> writes, ByteRange region);
+
 // Folds each repeat that leaves no gap into the size.
 void close_gaps(Write& write);
 

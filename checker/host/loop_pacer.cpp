@@ -139,7 +139,10 @@ std::optional<Alternatives> LoopPacer::summarise(Machine& machine, uint32_t loop
   if (!settle_suspicions(summary, record, must_summarise ? UINT64_MAX : cost)) return std::nullopt;
 
   session_.machine = &machine;
-  for (const models::opencl::HostAccess& access : summary.trial().watched) {
+  for (models::opencl::HostAccess access : summary.trial().watched) {
+    const semantics::Location at = machine.memory.locate(access.pointer);
+    access.is_sure = access.writes && session_.nesting == 0 &&
+                     summary.surely_writes(at.object, {at.offset, at.offset + access.size});
     session_.runtime->on_host_access(machine.memory, access);
   }
   if (summary.trial().is_blurred) session_.blur();

@@ -301,6 +301,13 @@ Write LoopSummary::over_all_iterations(Write write) const {
   return write;
 }
 
+bool LoopSummary::surely_writes(ObjectId object, ByteRange bytes) const {
+  std::vector<Write> writes = lasting_writes();
+  std::erase_if(writes, [&](const Write& write) { return write.object != object; });
+  for (Write& write : writes) write = over_all_iterations(std::move(write));
+  return trial_.leaving.empty() && trial_.ended.empty() && surely_covers(writes, bytes);
+}
+
 // The variables are left to the caller.
 void LoopSummary::apply(Machine& machine, std::vector<Write> writes) {
   std::erase_if(writes, [&](const Write& write) {

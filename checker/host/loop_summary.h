@@ -36,6 +36,7 @@ class LoopSummary {
   Trial& trial() { return trial_; }
   uint64_t iteration_in(const smt::Model& model) const { return model.evaluate(terms_, counter_); }
   bool changes_nothing() const;
+  bool surely_writes(ObjectId object, ByteRange bytes) const;
 
   // Each way out of the loop, and the machine at the header once the iterations are done.
   Alternatives results();

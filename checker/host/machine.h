@@ -72,6 +72,10 @@ struct Machine {
 
   size_t facts_at_last_call = 0;
   std::shared_ptr<const Visit> last_visit;  // to the header of a loop that calls OpenCL
+  std::shared_ptr<const Visit> last_held_poll;
+  uint64_t stalls = 0;  // polls that a slow device has answered
+  size_t facts_at_last_stall = 0;
+  bool has_stalled = false;  // since it was last at a loop's header
 
   std::vector<Callback> callbacks;                // that wait to start
   std::optional<semantics::Process> interrupted;  // by the callback that is running

@@ -36,6 +36,7 @@ namespace {
 
 constexpr unsigned kBlameToBeRestless = 3;
 constexpr uint64_t kCallsToSeemEndless = 1 << 20;
+constexpr uint64_t kStallsStepped = 1 << 14;
 constexpr unsigned kMostVisits = 32;
 constexpr uint64_t kLargestObjectByScalars = 512;
 
@@ -68,11 +69,12 @@ class StateComparison {
     const semantics::Frame& frame = now_.process.stack[index];
     const ir::Function& function = *frame.function;
     const ir::BlockId block = semantics::next_instruction(frame).block;
+    const std::vector<ir::ValueId>& order = function.blocks[block].instructions;
+    const auto next = std::ranges::find(order, semantics::next_value(frame));
     for (ir::ValueId id = 0; id < function.instructions.size(); ++id) {
       if (frame.registers[id] == earlier_.process.stack[index].registers[id]) continue;
-      const bool is_live = function[id].block == block
-                               ? id < semantics::next_value(frame) || function[id].op == ir::Op::Phi
-                               : session_.flows.is_live(function, id, block);
+      const bool is_live = function[id].block == block ? std::find(order.begin(), next, id) != next
+                                                       : session_.flows.is_live(function, id, block);
       if (is_live && function[id].type != ir::Scalar::Void) spots_.push_back({index, id, {}, 0, function[id].type});
     }
   }
@@ -176,12 +178,37 @@ void Recurrences::on_api_call(Machine& machine, bool blames_forks) {
   }
 }
 
+bool Recurrences::on_stall(Machine& machine, models::opencl::Stall stall, bool is_hasty) {
+  if (stall == models::opencl::Stall::Held) {
+    const std::shared_ptr<const Visit> last = std::exchange(machine.last_held_poll, nullptr);
+    machine.last_held_poll = std::make_shared<const Visit>(Visit{machine, *session_.runtime});
+    if (!last || last->machine.draws != machine.draws) return false;
+    const auto spots = StateComparison(session_, machine, last->machine).differences(machine.memory.object_count());
+    return spots && spots->empty() &&
+           session_.runtime->is_like(machine.memory, last->runtime, last->machine.memory, last->runtime);
+  }
+  // A path whose answers were fixed is there to confirm a fault, so it is stepped through.
+  if (machine.is_certain) return false;
+  const bool has_forked = std::exchange(machine.facts_at_last_stall, machine.facts.size()) < machine.facts.size();
+  const uint64_t earlier_stalls = machine.stalls++;
+  if (!is_hasty && earlier_stalls < kStallsStepped && (earlier_stalls == 0 || !has_forked)) return false;
+  machine.has_stalled = true;
+  for (const semantics::Frame& frame : machine.process.stack) {
+    for (const ir::BlockId header : session_.flows.headers_around(frame)) {
+      session_.interpreter.set_breakpoint(*frame.function, header, true);
+    }
+  }
+  return false;
+}
+
 bool Recurrences::is_restless(const Machine& machine) const {
+  if (machine.has_stalled) return true;
   const auto found = blame_.find(&machine.frame().function->blocks[machine.instruction().block]);
   return found != blame_.end() && found->second >= kBlameToBeRestless;
 }
 
 bool Recurrences::is_covered(Machine& machine) {
+  machine.has_stalled = false;
   const unsigned number = machine.last_visit ? machine.last_visit->number + 1 : 0;
   if (number >= kMostVisits) return false;
   std::shared_ptr<const Visit> base;

@@ -14,7 +14,11 @@ class Recurrences {
   // Blames the loops that the machine is in, if it has forked since its last call, or has made very many.
   void on_api_call(Machine& machine, bool blames_forks);
 
-  // Whether the machine stands at the header of a loop that has been blamed often.
+  // After a poll whose answer is likely to stay. Tells whether the host will poll like this for ever.
+  // Unless it is hasty, a loop that only counts its polls is stepped through for a while, which keeps it exact.
+  bool on_stall(Machine& machine, models::opencl::Stall stall, bool is_hasty);
+
+  // Whether the machine stands at the header of a loop that has been blamed often, or that it has stalled in.
   bool is_restless(const Machine& machine) const;
 
   // At such a header: whether all that can follow also follows from an earlier visit. If not, the machine and the

@@ -100,7 +100,8 @@ void Session::report(LaunchReport launch) {
 
 void Session::blur() { (trial != nullptr ? trial->is_blurred : evidence.is_blurred) = true; }
 
-void Session::tell_runtime(const models::opencl::HostAccess& access) {
+void Session::tell_runtime(models::opencl::HostAccess access) {
+  access.is_sure = access.is_sure && nesting == 0;  // the arms of a branch share the runtime
   if (trial != nullptr) {
     trial->watched.push_back(access);
   } else if (std::optional<models::opencl::Fault> fault = runtime->on_host_access(machine->memory, access)) {
@@ -109,29 +110,25 @@ void Session::tell_runtime(const models::opencl::HostAccess& access) {
   }
 }
 
+void Session::note_possible_access(Value pointer, uint64_t bytes, bool writes) {
+  if (!runtime->watches(pointer.object)) return;
+  const models::opencl::HostAccess access{
+      .pointer = pointer, .size = bytes, .writes = writes, .range = machine->instruction().range, .is_sure = false};
+  const auto fault = trial == nullptr ? runtime->fault_of(machine->memory, access) : std::nullopt;
+  if (!fault) return tell_runtime(access);
+  suspect(fault->kind, terms.truth(true), [&] { return "it may be that " + fault->message; });
+}
+
 void Session::note_read(Value pointer, uint64_t bytes) {
   if (trial != nullptr) {
     const semantics::Location at = machine->memory.locate(pointer);
     trial->reads.push_back({at.object, {at.offset, at.offset + bytes}});
   }
-  if (!runtime->watches(pointer.object)) return;
-  const models::opencl::HostAccess access{pointer, bytes, false, machine->instruction().range};
-  if (trial == nullptr && runtime->fault_of(machine->memory, access)) {
-    suspect(Kind::HostRace, terms.truth(true), [] { return "this may read bytes that a command is using"; });
-    return;
-  }
-  tell_runtime(access);
+  note_possible_access(pointer, bytes, false);
 }
 
 void Session::note_write(Value pointer, Write write) {
-  if (runtime->watches(pointer.object)) {
-    const models::opencl::HostAccess access{pointer, write.hull.size(), true, machine->instruction().range};
-    if (trial == nullptr && runtime->fault_of(machine->memory, access)) {
-      suspect(Kind::HostRace, terms.truth(true), [] { return "this may write bytes that a command is using"; });
-    } else {
-      tell_runtime(access);
-    }
-  }
+  note_possible_access(pointer, write.hull.size(), true);
   log(std::move(write));
 }
 
@@ -174,7 +171,8 @@ void Session::on_escaped_variable_ends(ObjectId object, const ir::Instruction& l
 
 void Session::on_access(const semantics::Access& access) {
   if (runtime->watches(access.pointer.object)) {
-    const models::opencl::HostAccess seen{access.pointer, access.size, access.writes, access.instruction.range};
+    const models::opencl::HostAccess seen{access.pointer,           access.size, access.writes,
+                                          access.instruction.range, false,       access.instruction.flags.is_volatile};
     const bool explains_stray = access.is_stray && trial == nullptr && runtime->fault_of(access.memory, seen);
     tell_runtime(seen);
     if (explains_stray) return;

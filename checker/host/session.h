@@ -104,7 +104,7 @@ class Session final : public semantics::Observer {
   void note_read(Value pointer, uint64_t bytes);
   void note_write(Value pointer, Write write);
   void log(Write write);
-  void tell_runtime(const models::opencl::HostAccess& access);
+  void tell_runtime(models::opencl::HostAccess access);
 
   // Those of the path's facts that a witness can meet by choosing inputs.
   std::vector<Term> facts_about_inputs() const;
@@ -120,6 +120,7 @@ class Session final : public semantics::Observer {
 
  private:
   void submit(Suspicion suspicion);
+  void note_possible_access(Value pointer, uint64_t bytes, bool writes);
 };
 
 }  // namespace clverify::checker::host

@@ -62,8 +62,10 @@ bool accesses_row(Session& session, Value pointer, Value bytes, bool writes) {
   const std::optional<RowTables::Place> place = session.row_tables.place_of(session.terms, pointer.term());
   if (!place) return false;
   const Rows& rows = *place->rows;
-  const auto is_watched = [&](ObjectId row) { return session.runtime->watches(row); };
-  if (std::ranges::any_of(rows.objects, is_watched)) return false;
+  const auto needs_closer_look = [&](ObjectId row) {
+    return session.runtime->watches(row) || (writes && !session.machine->memory[row].is_writable);
+  };
+  if (std::ranges::any_of(rows.objects, needs_closer_look)) return false;
   const Term length = session.context.term_of(bytes, 64);
   if (!check_bounds(session, place->offset, length, rows.least_size, writes, "a row") && writes) return false;
   const smt::Range starts = session.terms.range(place->offset);
@@ -84,7 +86,8 @@ std::optional<Reach> reach_of(Session& session, Value pointer, Value bytes, bool
   session.overhead += kStepsPerQuestion;
 
   const semantics::Location base = memory.locate(Value::pointer(pointer.object));
-  const uint64_t size = object.is_live && memory[base.object].is_live ? *object.size : 0;
+  const bool is_there = object.is_live && memory[base.object].is_live && (object.is_writable || !writes);
+  const uint64_t size = is_there ? *object.size : 0;
   const Term length = session.context.term_of(bytes, 64);
   const bool is_safe = check_bounds(session, offset, length, size, writes, object.name);
   const smt::Range lengths = terms.range(length);

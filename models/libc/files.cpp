@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 
 #include "models/libc/libc.h"
 #include "models/libc/streams.h"
@@ -40,9 +41,11 @@ Value fail_with(Host& host, int number) {
   return signed_value(-1);
 }
 
+std::string normal_path(const std::string& path) { return std::filesystem::path(path).lexically_normal(); }
+
 // Null if there is no such file.
 std::shared_ptr<const std::string> existing_file(Host& host, const std::string& path) {
-  if (host.state().written_paths.contains(path)) {
+  if (host.state().written_paths.contains(normal_path(path))) {
     host.unsupported(fmt::format("the host reads `{}` after changing it, and what it writes is not kept", path));
   }
   return host.read_file(path);
@@ -53,7 +56,7 @@ Value open_stream(Host& host, bool writes) {
   const std::string path = host.text(0);
   Stream stream{Stream::Mode::Output};
   if (writes) {
-    host.state().written_paths.insert(path);
+    host.state().written_paths.insert(normal_path(path));
   } else {
     stream = {Stream::Mode::File, existing_file(host, path)};
     if (!stream.bytes) return fail_with(host, ENOENT);
@@ -205,7 +208,10 @@ Value model_fgets(Host& host) {
     host.store(host.advance(line, index), ir::Scalar::I8, host.input(InputKind::Data, 8, {0, 0xff}));
   }
   host.write_string(host.advance(line, room - 1), "");
-  return line;
+  if (!host.is_result_used()) return line;
+  semantics::Context& context = host.context();
+  const Value has_line = host.input(InputKind::Data, 1, {0, 1});
+  return context.select(64, has_line, semantics::address_of(context, line), Value{});
 }
 
 Value model_getline(Host& host) {
@@ -219,7 +225,7 @@ Value model_getline(Host& host) {
   if (room <= text.size()) {
     constexpr uint64_t kSmallestLine = 120;  // as in glibc
     const uint64_t bytes = std::max<uint64_t>(text.size() + 1, kSmallestLine);
-    if (!line.is_null()) host.memory().release(line.object);
+    if (!line.is_null()) release_block(host, line);
     line = host.allocate(bytes, false);
     host.store(host.pointer(0), ir::Scalar::Pointer, line);
     host.store(host.pointer(1), ir::Scalar::I64, Value::of(bytes));
@@ -283,24 +289,46 @@ Value model_fstat(Host& host) {
   return describe_file(host, stream->bytes);
 }
 
+uint64_t whole_pages(uint64_t bytes) { return (bytes + kPageSize - 1) / kPageSize * kPageSize; }
+
 // A mapping is whole pages, which are zero past the end of the file.
 Value model_mmap(Host& host) {
-  const uint64_t bytes = (host.number(1) + kPageSize - 1) / kPageSize * kPageSize;
+  const uint64_t bytes = whole_pages(host.number(1));
+  const bool may_write = (host.number(2) & PROT_WRITE) != 0;
   const bool is_anonymous = (host.number(3) & MAP_ANONYMOUS) != 0;
   const Stream* stream = is_anonymous ? nullptr : descriptor_argument(host, 4);
   const uint64_t offset = host.number(5);
-  if (bytes == 0 || (!is_anonymous && stream == nullptr)) return fail_with(host, EINVAL);
+  if (bytes == 0 || offset % kPageSize != 0 || (!is_anonymous && stream == nullptr)) return fail_with(host, EINVAL);
   if (!is_anonymous && stream->mode != Stream::Mode::File) host.unsupported("the host maps a file that it writes");
   const Value mapping = host.allocate(bytes, true);
   if (!is_anonymous) {
     Stream from_offset{Stream::Mode::File, stream->bytes, offset};
     read_block(host, from_offset, mapping, bytes);
   }
+  host.memory().edit(mapping.object).is_writable = may_write;
   return mapping;
 }
 
+Value model_munmap(Host& host) {
+  const Value mapping = host.pointer(0);
+  const uint64_t bytes = whole_pages(host.number(1));
+  if (bytes == 0) return fail_with(host, EINVAL);
+  const semantics::Object& object = host.memory()[mapping.object];
+  if (mapping.is_null() || !object.is_live) return {};
+  if (mapping.bits != 0 || bytes < object.size) host.unsupported("`munmap` has no model for a part of a mapping");
+  host.memory().edit(mapping.object).is_writable = true;
+  release_block(host, mapping);
+  return {};
+}
+
+// It only needs the stream to be open.
+Value use_stream(Host& host) {
+  stream_argument(host, 0);
+  return {};
+}
+
 Value model_remove(Host& host) {
-  host.state().written_paths.insert(host.text(0));
+  host.state().written_paths.insert(normal_path(host.text(0)));
   return {};
 }
 
@@ -340,13 +368,14 @@ constexpr Entry kFileModels[] = {
        return host.input(InputKind::Data, 32, {0, 1});
      }},
     {"mmap", model_mmap},
+    {"munmap", model_munmap},
     {"remove", model_remove},
     {"unlink", model_remove},
     {"mkdir", succeed},
-    {"ferror", succeed},
-    {"fflush", succeed},
-    {"setbuf", succeed},
-    {"setvbuf", succeed},
+    {"ferror", use_stream},
+    {"fflush", [](Host& host) { return host.pointer(0).is_null() ? Value{} : use_stream(host); }},
+    {"setbuf", use_stream},
+    {"setvbuf", use_stream},
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 
 #include "models/libc/libc.h"
@@ -25,11 +26,6 @@ uint64_t size_of_block(Host& host, Value block) {
   if (!object.is_live) host.crash(fmt::format("`{}` is freed twice", object.name));
   if (block.bits != 0) host.crash(fmt::format("`{}` is not given the start of `{}`", host.name(), object.name));
   return object.size.value_or(0);
-}
-
-void release_block(Host& host, Value block) {
-  if (const uint64_t size = size_of_block(host, block)) host.touch(block, size, true);
-  host.memory().release(block.object);
 }
 
 Value model_free(Host& host) {
@@ -58,6 +54,7 @@ Value model_realloc(Host& host) {
 
 Value model_posix_memalign(Host& host) {
   const Value result = host.pointer(0);
+  if (!std::has_single_bit(host.number(1)) || host.number(1) < sizeof(void*)) return Value::of(EINVAL);
   const Value block = new_block(host, host.number(2));
   if (block.is_null()) return Value::of(ENOMEM);
   host.store(result, ir::Scalar::Pointer, block);
@@ -78,10 +75,14 @@ constexpr Entry kHeapModels[] = {
     {"realloc", model_realloc},
     {"posix_memalign", model_posix_memalign},
     {"free", model_free},
-    {"munmap", model_free},
 };
 
 }  // namespace
+
+void release_block(Host& host, Value block) {
+  if (const uint64_t size = size_of_block(host, block)) host.touch(block, size, true);
+  host.memory().release(block.object);
+}
 
 std::span<const Entry> heap_models() { return kHeapModels; }
 

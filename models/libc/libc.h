@@ -32,6 +32,9 @@ std::span<const Entry> string_models();
 std::span<const Entry> time_models();
 Model find_math_function(std::string_view name);  // those that the IR computes
 
+// Frees a heap block. One that is none is reported, and ends the program.
+void release_block(Host& host, Value block);
+
 // For a call that succeeds, and changes nothing that the host can see.
 inline Value succeed(Host& /*host*/) { return {}; }
 

@@ -94,6 +94,7 @@ class Scanner {
 
   // Standard input is taken to match the format, with any values.
   int scan_arbitrary() {
+    host_.assume("standard input matches the formats that it is scanned with");
     std::string_view format = format_;
     for (size_t start = format.find('%'); start != std::string_view::npos; start = format.find('%')) {
       format.remove_prefix(start + 1);

@@ -113,17 +113,20 @@ Value model_strtok_r(Host& host) {
   return token;
 }
 
-// Before the last name in a path, or that name, without trailing slashes.
+// Before the last name in a path, or that name, without trailing slashes. As in glibc, it is cut out in place.
 template <bool kIsName>
 Value model_split_path(Host& host) {
-  const auto trimmed = [](const std::string& path) {
-    return path.substr(0, std::max<size_t>(path.find_last_not_of('/') + 1, 1));
+  const std::string path = host.pointer(0).is_null() ? "" : host.text(0);
+  const auto without_slashes = [&](size_t end) {
+    while (end > 1 && path[end - 1] == '/') --end;
+    return end;
   };
-  const std::string path = trimmed(host.text(0));
-  const size_t name = path.size() > 1 ? path.rfind('/') + 1 : 0;
-  if (path == "/") return host.new_string(path);
-  const std::string part = kIsName ? path.substr(name) : trimmed(path.substr(0, name));
-  return host.new_string(part.empty() ? "." : part);
+  const size_t name_end = without_slashes(path.size());
+  const size_t name = name_end == 0 ? 0 : path.rfind('/', name_end - 1) + 1;
+  const size_t end = kIsName ? name_end : without_slashes(name);
+  if (end == 0) return host.new_string(".");
+  if (end < path.size()) host.write_string(position_in(host, end), "");
+  return position_in(host, kIsName && name < end ? name : 0);
 }
 
 constexpr Entry kStringModels[] = {

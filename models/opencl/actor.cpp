@@ -6,6 +6,7 @@ namespace clverify::models::opencl {
 
 std::string Actor::name() const {
   if (kernel != nullptr) return fmt::format("kernel `{}`", kernel->name);
+  if (is_callback) return "a callback";
   return function.empty() ? "the host" : fmt::format("`{}`", function);
 }
 

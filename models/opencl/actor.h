@@ -15,10 +15,11 @@ struct Actor {
   SourceRange site;
   const ir::Function* kernel = nullptr;
   SourceRange kernel_line;
+  bool is_callback = false;
 
   bool operator==(const Actor&) const = default;
 
-  Actor at(SourceRange line) const { return {function, site, kernel, line}; }
+  Actor at(SourceRange line) const { return {function, site, kernel, line, is_callback}; }
 
   std::string name() const;  // "kernel `scan`", "`clEnqueueReadBuffer`", "the host"
 

@@ -135,7 +135,7 @@ class ArgumentSetter {
     require_size(sizeof(cl_sampler));
     expect(!value_.is_null(), CL_INVALID_SAMPLER, "needs a sampler, but the pointer is null");
     const auto& sampler = named_object<Sampler>(request_.element(value_, 0, ir::Scalar::Pointer));
-    return {.lanes = {Value::of(sampler_bits(sampler))}};
+    return {.lanes = {Value::of(sampler_bits(sampler))}, .handle = sampler.handle};
   }
 
   KernelArgument memory_object() const {
@@ -158,8 +158,11 @@ class ArgumentSetter {
 
   void require_image(const MemoryObject& memory) const {
     std::string wanted = type_.name;
-    if (const size_t depth = wanted.find("_depth"); depth != std::string::npos) wanted.erase(depth, 6);
+    const size_t depth = wanted.find("_depth");
+    if (depth != std::string::npos) wanted.erase(depth, 6);
     expect(memory.image && image_type_name(memory.type) == wanted, CL_INVALID_MEM_OBJECT, "needs an image of its type");
+    expect(depth == std::string::npos || memory.image.value().format.image_channel_order == CL_DEPTH,
+           CL_INVALID_MEM_OBJECT, "needs an image with the channel order CL_DEPTH");
     expect(type_.access != ir::ImageAccess::ReadOnly || (memory.flags & CL_MEM_WRITE_ONLY) == 0, CL_INVALID_ARG_VALUE,
            "is read_only, but the image is CL_MEM_WRITE_ONLY");
     expect(type_.access != ir::ImageAccess::WriteOnly || (memory.flags & CL_MEM_READ_ONLY) == 0, CL_INVALID_ARG_VALUE,
@@ -191,22 +194,28 @@ Value set_svm_argument(Request& request) {
   require(parameter.type->kind == TypeKind::Pointer && !is_local_pointer(*parameter.type), CL_INVALID_ARG_VALUE,
           "parameter `{}` does not point to global or constant memory", parameter.name);
   Value pointer = request[2];
-  if (!pointer.is_null()) pointer.object = svm_allocation(request, pointer).kernel_view;
+  if (!pointer.is_null()) pointer.object = svm_allocation(request, pointer, kernel.context).kernel_view;
+  const uint64_t alignment = std::max<uint64_t>(parameter.type->element->alignment, 1);
+  require(pointer.bits % alignment == 0, CL_INVALID_ARG_VALUE,
+          "parameter `{}` needs a pointer that is aligned to {} bytes", parameter.name, alignment);
   kernel.arguments[index] = {request.call.range(), {pointer}};
   return kSuccess;
 }
 
 Value set_execution_info(Request& request) {
-  request.get<Kernel>(0);
+  auto& kernel = request.get<Kernel>(0);
   const uint64_t size = request.number(2);
   require(request.has(3) || size == 0, CL_INVALID_VALUE, "the value is null");
   if (request.number(1) == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
     require_svm(request);
     require(size % sizeof(void*) == 0, CL_INVALID_VALUE, "the size {} is not that of some pointers", size);
+    std::vector<semantics::ObjectId> objects;
     for (uint64_t i = 0; i < size / sizeof(void*); ++i) {
       const Value pointer = request.element(request[3], i, ir::Scalar::Pointer);
-      if (!pointer.is_null()) svm_allocation(request, pointer);
+      if (!pointer.is_null()) svm_allocation(request, pointer, kernel.context);
+      objects.push_back(pointer.object);
     }
+    kernel.svm_objects = std::move(objects);
     return kSuccess;
   }
   require(request.number(1) == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool), CL_INVALID_VALUE,

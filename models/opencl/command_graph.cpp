@@ -12,6 +12,17 @@ void Order::add(const Order& other) {
   clock.add(other.clock);
   held.insert(held.end(), other.held.begin(), other.held.end());
   has_failed |= other.has_failed;
+  for (const Submission& submission : other.submissions) add(submission);
+}
+
+void Order::add(const Submission& submission) {
+  const auto same = std::find_if(submissions.begin(), submissions.end(),
+                                 [&](const Submission& old) { return old.queue == submission.queue; });
+  if (same == submissions.end()) {
+    submissions.push_back(submission);
+  } else if (same->number < submission.number) {
+    *same = submission;
+  }
 }
 
 NodeId CommandGraph::hold(Node node) {
@@ -28,8 +39,7 @@ bool CommandGraph::settle(Order& order) const {
   const auto has_run = [&](NodeId id) {
     const auto outcome = outcomes_.find(id);
     if (outcome == outcomes_.end()) return false;
-    order.clock.add(outcome->second.clock);
-    order.has_failed |= outcome->second.has_failed;
+    order.add(outcome->second);  // which holds nothing back
     return true;
   };
   order.held.erase(std::remove_if(order.held.begin(), order.held.end(), has_run), order.held.end());

@@ -8,6 +8,7 @@
 
 #include "models/host/call.h"
 #include "models/opencl/actor.h"
+#include "models/opencl/api.h"
 #include "models/opencl/timeline.h"
 
 namespace clverify::models::opencl {
@@ -16,19 +17,29 @@ struct State;
 
 using NodeId = uint32_t;
 
+// The `number`th command of a queue. It need not start until the queue is flushed.
+struct Submission {
+  Handle queue = 0;
+  uint64_t number = 0;
+  SourceRange site;
+};
+
 // A set of commands to wait for: those that have run, and those that are still held back.
 struct Order {
   Clock clock;
   boost::container::small_vector<NodeId, 1> held;
-  bool has_failed = false;  // a user event among them was given an error status
+  bool has_failed = false;                                    // a user event among them was given an error status
+  boost::container::small_vector<Submission, 1> submissions;  // the last of each queue
 
   void add(const Order& other);
+  void add(const Submission& submission);
 };
 
 // What a command has touched.
 struct Effects {
   std::vector<semantics::Footprint> device;
   std::vector<semantics::Footprint> host;
+  std::optional<Stamp> callback;  // that runs as a part of it
 };
 
 struct Command {

@@ -25,11 +25,15 @@ class Enqueue {
     return object;
   }
 
+  // The command also comes after these.
+  void follow(const Order& order) { waits_.add(order); }
+
   Order submit(Command command);
 
   // These return the call's error code.
   semantics::Value submit(Command command, bool blocks);
   semantics::Value submit_marker(bool is_barrier);
+  semantics::Value block_on(Order done);
 
  private:
   Request& request_;
@@ -40,8 +44,13 @@ class Enqueue {
   semantics::Value event_;
 };
 
+struct EventList {
+  Order order;
+  boost::container::small_vector<Handle, 2> queues;
+};
+
 // The events of a list, which must all belong to one context: `context`, unless that is 0.
-Order read_events(Request& request, size_t count_index, Handle context, cl_int error);
+EventList read_events(Request& request, size_t count_index, Handle context, cl_int error);
 
 // Runs a command now, or holds it until all that it follows has run. Returns what stands for its completion.
 Order schedule(State& state, Call& call, CommandGraph::Node node);
@@ -52,13 +61,19 @@ void run_released_commands(State& state, Call& call);
 // Blocks the host, which may be a deadlock. Returns the call's error code.
 semantics::Value wait_for(Request& request, Order order);
 
-// From now on the running thread knows that these commands are complete.
-void learn(State& state, const Clock& clock);
+inline void flush(Queue& queue) { queue.flushed = queue.enqueued; }
+
+// Drivers start a command sooner or later without a flush, but the specification does not promise it.
+void warn_if_unflushed(State& state, Call& call, const Order& order);
+
+// From now on the running thread comes after these commands.
+void learn(State& state, const Order& order);
+
+// By a wait or by a poll.
 bool is_known_complete(const State& state, Order order);
 
-// Has the host's function called on a thread of the driver's, which knows of the commands in `after`.
-void start_callback(State& state, Call& call, const Order& after, semantics::Value function,
-                    std::vector<semantics::Value> arguments);
+// Whether a status query finds it complete. Nothing may hold it back. It may start the call again.
+bool poll_status(State& state, Call& call, PollHistory& history, const Order& order);
 
 // Calls them, the last first, once the commands that use the object are complete.
 void schedule_destructors(Request& request, Order idle, Handle handle, const std::vector<Callback>& destructors);

@@ -1,6 +1,7 @@
 #include "models/opencl/device.h"
 
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 
 #include "models/opencl/device_facts.h"
@@ -51,6 +52,15 @@ std::optional<Answer> Device::query(cl_uint parameter) const {
 uint64_t Device::number(cl_uint parameter, size_t index) const {
   const auto given = profile_.find(parameter);
   return given != profile_.end() ? given->second.values.at(index).bits : find_fact(parameter)->number;
+}
+
+// "OpenCL 1.2 ..."
+unsigned Device::version() const {
+  std::istringstream words(query(CL_DEVICE_VERSION).value().bytes);
+  std::string name;
+  double number = 0;
+  words >> name >> number;
+  return static_cast<unsigned>(std::lround(number * 10));
 }
 
 uint64_t Device::kernel_group_size() const {

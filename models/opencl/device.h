@@ -26,6 +26,8 @@ class Device {
   // Of a parameter that is a number, or an array of them.
   uint64_t number(cl_uint parameter, size_t index = 0) const;
 
+  unsigned version() const;  // 12 for OpenCL 1.2
+
   // The default device is of whichever type is asked for.
   bool has_fixed_type() const { return profile_.contains(CL_DEVICE_TYPE); }
 

@@ -1,4 +1,6 @@
 // Events: waiting, polling, user events, callbacks and profiling.
+#include <algorithm>
+
 #include "models/opencl/commands.h"
 
 namespace clverify::models::opencl {
@@ -11,7 +13,9 @@ constexpr cl_int kTerminated = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 
 Value wait_for_events(Request& request) {
   require(request.number(0) > 0 && request.has(1), CL_INVALID_VALUE, "the list of events is empty");
-  return wait_for(request, read_events(request, 0, 0, CL_INVALID_EVENT));
+  EventList events = read_events(request, 0, 0, CL_INVALID_EVENT);
+  for (const Handle queue : events.queues) flush(request.state.at<Queue>(queue));
+  return wait_for(request, std::move(events.order));
 }
 
 Value create_user_event(Request& request) {
@@ -27,35 +31,24 @@ Value set_user_event_status(Request& request) {
   require(status <= CL_COMPLETE, CL_INVALID_VALUE, "the status {} is neither CL_COMPLETE nor negative", status);
   require(event.user_status == CL_SUBMITTED, CL_INVALID_OPERATION, "the status of the event has been set before");
   event.user_status = status;
-  request.state.graph.complete(event.order.held.front(), {request.state.known(), {}, status != CL_COMPLETE});
+  Order outcome = request.state.known();
+  outcome.has_failed = status != CL_COMPLETE;
+  request.state.graph.complete(event.order.held.front(), std::move(outcome));
   run_released_commands(request.state, request.call);
   return kSuccess;
 }
 
-// A command that the host has not waited for may or may not be complete. Both answers are followed the first time
-// that a line asks. Following both each time would double the paths with every command.
-bool poll_finds_complete(Request& request, Event& event) {
-  if (event.was_polled) return true;
-  State& state = request.state;
-  const std::pair line{request.call.range().file, request.call.range().line};
-  bool is_complete = false;
-  if (!state.polled_lines.contains(line)) {
-    const auto [choice, is_new] = state.first_polls.try_emplace(line);
-    if (is_new) choice->second = request.call.timing(1, {0, 1});
-    is_complete = request.call.decide(choice->second, ir::Scalar::Bool).bits != 0;
-    state.polled_lines.insert(line);
-    state.driver->assume(
-        "a polled command is complete by the second poll, and by the first only the first time that a line polls");
-  }
-  event.was_polled = true;
-  return is_complete;
-}
-
 cl_int execution_status(Request& request, Event& event) {
-  if (event.type == CL_COMMAND_USER) return event.user_status;
-  if (!request.state.graph.settle(event.order)) return CL_QUEUED;
-  if (!is_known_complete(request.state, event.order) && !poll_finds_complete(request, event)) return CL_RUNNING;
-  learn(request.state, event.order.clock);
+  State& state = request.state;
+  const bool is_user_event = event.type == CL_COMMAND_USER;
+  if (!state.graph.settle(event.order)) {
+    state.polls.note_held(event.polls);
+    return is_user_event ? CL_SUBMITTED : CL_QUEUED;
+  }
+  if (!poll_status(state, request.call, event.polls, event.order)) {
+    return is_user_event ? CL_SUBMITTED : std::max(CL_QUEUED + 1 - static_cast<cl_int>(event.polls.count), CL_RUNNING);
+  }
+  if (is_user_event) return event.user_status;
   return event.order.has_failed ? kTerminated : CL_COMPLETE;
 }
 
@@ -83,18 +76,18 @@ Value set_event_callback(Request& request) {
   require(request.has(2), CL_INVALID_VALUE, "the callback is null");
   require(awaited == CL_COMPLETE || awaited == CL_RUNNING || awaited == CL_SUBMITTED, CL_INVALID_VALUE,
           "{} is not a status to be called at", awaited);
-  const auto notify = [awaited, handle = event.handle, callback = Callback{request[2], request[3]}](
-                          State& state, Call& call, const Order& after) {
+  const auto notify = [awaited, handle = event.handle, known = request.state.known(),
+                       callback = Callback{request[2], request[3]}](State& state, Call& call, const Order& after) {
     auto& notified = state.at<Event>(handle);
     notified.is_borrowed = true;
     const cl_int failure = notified.type == CL_COMMAND_USER ? notified.user_status : kTerminated;
     const Value status = Value::of(static_cast<uint32_t>(after.has_failed ? failure : awaited));
-    start_callback(state, call, awaited == CL_COMPLETE ? after : Order(), callback.function,
-                   {Value::of(handle), status, callback.data});
+    state.callbacks.start(state, call, {CallbackThread::Purpose::Event, handle, awaited == CL_COMPLETE ? after : known},
+                          callback.function, {Value::of(handle), status, callback.data});
     return Effects();
   };
   Order after = event.order;
-  after.clock.add(request.state.known());
+  after.add(request.state.known());
   schedule(request.state, request.call, {{request.actor(), notify, Command::Purpose::Reaction}, std::move(after)});
   return kSuccess;
 }
@@ -106,6 +99,8 @@ Value get_profiling_info(Request& request) {
           CL_PROFILING_INFO_NOT_AVAILABLE, "the queue was created without CL_QUEUE_PROFILING_ENABLE");
   require(is_known_complete(request.state, event.order), CL_PROFILING_INFO_NOT_AVAILABLE,
           "nothing has waited for the command, so it need not be complete");
+  request.state.graph.settle(event.order);
+  require(!event.order.has_failed, CL_PROFILING_INFO_NOT_AVAILABLE, "the command was terminated");
   const uint64_t moment = request.number(1) - CL_PROFILING_COMMAND_QUEUED;
   if (moment > CL_PROFILING_COMMAND_COMPLETE - CL_PROFILING_COMMAND_QUEUED) request.reject_query();
 

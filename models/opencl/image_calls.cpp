@@ -95,6 +95,9 @@ Value add_image(Request& request, const ImageRequest& wanted) {
   require(wanted.row_pitch % box.layout.element_bytes == 0, error,
           "the row pitch {} is not a multiple of an element, {} bytes", wanted.row_pitch, box.layout.element_bytes);
   const Region elements = host_elements(box, wanted.type, wanted.host, wanted.row_pitch, slice_pitch, error);
+  const uint64_t row_pitch = box.elements({}, wanted.row_pitch).row_pitch;
+  require(slice_pitch % row_pitch == 0, error, "the slice pitch {} is not a multiple of the row pitch {}", slice_pitch,
+          row_pitch);
   box.layout.row_pitch = elements.row_pitch;
   box.layout.slice_pitch = elements.slice_pitch;
 

@@ -19,7 +19,7 @@ Kernel& add_kernel(Request& request, Program& program, const ir::Function& funct
 
 Value create_kernel(Request& request) {
   auto& program = request.get<Program>(0);
-  const std::vector<const ir::Function*> kernels = kernels_of(program);
+  const std::vector<const ir::Function*> kernels = kernels_of(request, program);
   require(request.has(1), CL_INVALID_VALUE, "the name is null");
   const std::string name = request.call.string(request[1]);
   const auto kernel =
@@ -30,7 +30,7 @@ Value create_kernel(Request& request) {
 
 Value create_all_kernels(Request& request) {
   auto& program = request.get<Program>(0);
-  const std::vector<const ir::Function*> kernels = kernels_of(program);
+  const std::vector<const ir::Function*> kernels = kernels_of(request, program);
   require(!request.has(2) || request.number(1) >= kernels.size(), CL_INVALID_VALUE,
           "the program has {} kernels, but the list has room for {}", kernels.size(), request.number(1));
   for (size_t i = 0; request.has(2) && i < kernels.size(); ++i) {
@@ -45,6 +45,8 @@ Value clone_kernel(Request& request) {
   const auto& original = request.get<Kernel>(0);
   Kernel& clone = add_kernel(request, request.state.at<Program>(original.program), *original.function);
   clone.arguments = original.arguments;
+  clone.svm_objects = original.svm_objects;
+  clone.sub_group_size = original.sub_group_size;
   for (KernelArgument& argument : clone.arguments) {
     if (argument.storage == semantics::kNoObject) continue;
     argument.storage = request.call.memory().add(request.call.memory()[argument.storage]);
@@ -104,6 +106,9 @@ Value get_argument_info(Request& request) {
   const auto& kernel = request.get<Kernel>(0);
   const ir::Variable& parameter = parameter_of(kernel, argument_index(request, kernel));
   const ir::Type& type = *parameter.type;
+  const auto& program = request.state.at<Program>(kernel.program);
+  require(std::ranges::count(program.module->origin.options, "-cl-kernel-arg-info") != 0,
+          CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was built without `-cl-kernel-arg-info`");
   const bool has_access = type.kind == TypeKind::Image || type.kind == TypeKind::Pipe;
   switch (request.number(2)) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
@@ -123,13 +128,19 @@ Value get_argument_info(Request& request) {
   }
 }
 
+uint64_t largest_group(const Request& request, const Kernel& kernel) {
+  const semantics::Triple required = kernel.function->required_local_size.value_or(semantics::Triple{});
+  return std::max(request.device().kernel_group_size(),
+                  std::min(volume_of(required), request.device().number(CL_DEVICE_MAX_WORK_GROUP_SIZE)));
+}
+
 Value get_work_group_info(Request& request) {
   const auto& kernel = request.get<Kernel>(0);
   if (request.has(1)) request.require_device(request[1]);
   const semantics::Triple required = kernel.function->required_local_size.value_or(semantics::Triple{});
   switch (request.number(2)) {
     case CL_KERNEL_WORK_GROUP_SIZE:
-      return request.answer(Answer::ulong(request.device().kernel_group_size()));
+      return request.answer(Answer::ulong(largest_group(request, kernel)));
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
       return request.answer(Answer::array(Scalar::I64, {required.begin(), required.end()}));
     case CL_KERNEL_LOCAL_MEM_SIZE:
@@ -152,9 +163,8 @@ Value get_sub_group_info(Request& request) {
   const uint64_t parameter = request.number(2);
   if (parameter == CL_KERNEL_COMPILE_NUM_SUB_GROUPS) return request.answer(Answer::ulong(0));
   const uint64_t size = kernel.function->required_sub_group_size.value_or(request.state.driver->sub_group_size());
-  const uint64_t largest_group = request.device().kernel_group_size();
-  if (parameter == CL_KERNEL_MAX_NUM_SUB_GROUPS)
-    return request.answer(Answer::ulong((largest_group + size - 1) / size));
+  const uint64_t most_items = largest_group(request, kernel);
+  if (parameter == CL_KERNEL_MAX_NUM_SUB_GROUPS) return request.answer(Answer::ulong((most_items + size - 1) / size));
 
   const uint64_t inputs = request.number(3) / sizeof(size_t);
   require(request.has(4) && request.number(3) % sizeof(size_t) == 0 && inputs >= 1 && inputs <= 3, CL_INVALID_VALUE,
@@ -170,7 +180,7 @@ Value get_sub_group_info(Request& request) {
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
       return request.answer(Answer::ulong((product + size - 1) / size));
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
-      const bool is_possible = product <= largest_group / size;
+      const bool is_possible = product <= most_items / size;
       std::vector<uint64_t> sizes(std::clamp<uint64_t>(request.number(5) / sizeof(size_t), 1, 3), is_possible ? 1 : 0);
       sizes[0] *= product * size;
       return request.answer(Answer::array(Scalar::I64, sizes));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "models/opencl/commands.h"
 #include "semantics/number_kinds.h"
 
 namespace clverify::models::opencl {
@@ -31,7 +32,13 @@ ParameterUse use_of(const ir::Function& kernel, const ir::Parameter& parameter) 
 
 }  // namespace
 
-std::vector<const ir::Function*> kernels_of(const Program& program) {
+void require_build_ended(const Request& request, const Program& program, cl_int error) {
+  require(is_known_complete(request.state, program.built), error,
+          "the program's build was given a callback, and nothing has waited for it");
+}
+
+std::vector<const ir::Function*> kernels_of(const Request& request, const Program& program) {
+  require_build_ended(request, program, CL_INVALID_PROGRAM_EXECUTABLE);
   require(program.module != nullptr, CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built");
   std::vector<const ir::Function*> kernels;
   for (const ir::Function& function : program.module->functions) {

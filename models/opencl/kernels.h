@@ -7,8 +7,10 @@
 
 namespace clverify::models::opencl {
 
+void require_build_ended(const Request& request, const Program& program, cl_int error);
+
 // Rejects a program that is not built.
-std::vector<const ir::Function*> kernels_of(const Program& program);
+std::vector<const ir::Function*> kernels_of(const Request& request, const Program& program);
 
 std::shared_ptr<const KernelCode> code_of(State& state, const Kernel& kernel);
 

@@ -1,6 +1,7 @@
 // Launching kernels: the sizes and arguments are validated here, and the driver checks what the kernel does with them.
 #include <algorithm>
 
+#include "models/opencl/command_checks.h"
 #include "models/opencl/commands.h"
 #include "models/opencl/kernels.h"
 
@@ -38,7 +39,7 @@ void require_local_size(Request& request, const Kernel& kernel, const LaunchSize
                     {{kernel.function->range.place(), "it has `reqd_work_group_size`"}}};
   }
   const uint64_t limit = request.device().number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
-  const uint64_t items = offset_of({0, local[2], 0}, offset_of({0, local[1], 0}, local[0], 0), 0);
+  const uint64_t items = volume_of(local);
   if (items == 0 || items > limit) {
     reject(CL_INVALID_WORK_GROUP_SIZE, "the local size is {}, but a group must have from 1 to {} work-items",
            sizes_text(local, sizes.dimensions), limit);
@@ -72,6 +73,21 @@ NdRange range_of(Request& request, const Kernel& kernel, const LaunchSizes& size
   return range;
 }
 
+// A device may cache an image that is only read.
+void require_one_access(const Kernel& kernel, size_t index) {
+  const ir::Variable& parameter = parameter_of(kernel, index);
+  for (size_t other = 0; other < index; ++other) {
+    const ir::Variable& twin = parameter_of(kernel, other);
+    if (kernel.arguments[other].handle != kernel.arguments[index].handle || twin.type->access == parameter.type->access)
+      continue;
+    throw Rejection{CL_INVALID_KERNEL_ARGS,
+                    fmt::format("one image is passed as `{}` and as `{}`, whose access qualifiers differ", twin.name,
+                                parameter.name),
+                    {{kernel.arguments[index].site.place(), "it is passed again here"}},
+                    true};
+  }
+}
+
 void require_arguments(Request& request, const Kernel& kernel) {
   for (size_t i = 0; i < kernel.arguments.size(); ++i) {
     const KernelArgument& argument = kernel.arguments[i];
@@ -83,7 +99,12 @@ void require_arguments(Request& request, const Kernel& kernel) {
           {{parameter.declared.place(), "the parameter"}}};
     }
     if (argument.handle == 0) continue;
-    // Setting an argument does not retain its memory object.
+    // Setting an argument does not retain its object.
+    if (parameter.type->kind == ir::TypeKind::Sampler) {
+      request.object<Sampler>(Value::of(argument.handle));
+      continue;
+    }
+    if (parameter.type->kind == ir::TypeKind::Image) require_one_access(kernel, i);
     const auto& memory = request.object<MemoryObject>(Value::of(argument.handle));
     if (parameter.type->kind != ir::TypeKind::Pointer || parameter.type->pointee.space != ir::Space::Constant) continue;
     const uint64_t limit = request.device().number(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
@@ -143,6 +164,26 @@ void name_buffers(semantics::Memory& memory, const semantics::Launch& launch) {
   }
 }
 
+// A driver makes only those SVM allocations available that it has been told about.
+void check_svm_was_named(const State& state, Call& call, const semantics::Launch& launch, const Actor& actor,
+                         const std::vector<semantics::ObjectId>& named, const semantics::Footprint& footprint) {
+  const auto is_passed = [&](const std::vector<Value>& lanes) {
+    return call.memory().locate(lanes[0]).object == footprint.object;
+  };
+  if (!state.shared.svm.contains(footprint.object) || std::ranges::count(named, footprint.object) != 0 ||
+      std::ranges::any_of(launch.arguments, is_passed)) {
+    return;
+  }
+  const std::string object = name_of(call.memory()[footprint.object]);
+  Fault fault{{Kind::ApiMisuse,
+               fmt::format("{} reaches {} through a pointer, but the driver was not told of it", actor.name(), object)},
+              !footprint.sure_read.empty() || !footprint.sure_write.empty()};
+  actor.at(footprint.may_write.empty() ? footprint.first_read : footprint.first_write)
+      .label(fault.labels, "uses " + object);
+  fault.notes.push_back({"help", "list it with `clSetKernelExecInfo` and CL_KERNEL_EXEC_INFO_SVM_PTRS"});
+  report_fault(call, std::move(fault));
+}
+
 Effects perform_launch(State& state, Call& call, const semantics::Launch& launch, SourceRange site) {
   name_buffers(call.memory(), launch);
   Effects effects{state.driver->launch(call, launch, site)};
@@ -156,8 +197,11 @@ Effects perform_launch(State& state, Call& call, const semantics::Launch& launch
 Value submit_launch(Request& request, Enqueue& enqueue, Kernel& kernel, const LaunchSizes& sizes) {
   require_arguments(request, kernel);
   const NdRange range = range_of(request, kernel, sizes);
-  if (std::find(sizes.global.begin(), sizes.global.end(), 0U) != sizes.global.end())
+  if (volume_of(sizes.global) == 0) {
+    require(request.device().version() >= 21, CL_INVALID_GLOBAL_WORK_SIZE,
+            "a global size is 0, which devices accept only since OpenCL 2.1");
     return enqueue.submit({request.actor()}, false);
+  }
 
   const auto& program = request.state.at<Program>(kernel.program);
   const std::shared_ptr<const KernelCode> code = code_of(request.state, kernel);
@@ -167,8 +211,12 @@ Value submit_launch(Request& request, Enqueue& enqueue, Kernel& kernel, const La
   launch->arguments.reserve(kernel.arguments.size());
   for (const KernelArgument& argument : kernel.arguments) launch->arguments.push_back(argument.lanes);
   const Actor actor{request.function.name, request.call.range(), kernel.function};
-  const auto perform = [launch, site = actor.site](State& state, Call& call, const Order& /*after*/) {
-    return perform_launch(state, call, *launch, site);
+  const auto perform = [launch, actor, named = kernel.svm_objects](State& state, Call& call, const Order& /*after*/) {
+    Effects effects = perform_launch(state, call, *launch, actor.site);
+    for (const semantics::Footprint& footprint : effects.device) {
+      check_svm_was_named(state, call, *launch, actor, named, footprint);
+    }
+    return effects;
   };
   return enqueue.submit({actor, perform}, false);
 }

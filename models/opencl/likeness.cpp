@@ -1,7 +1,7 @@
 // Whether the platform has come back to where it was, so that a host's loop can be closed by induction.
 //
-// Nothing may be in flight, since pending commands would have to be compared up to their order. Objects that were made
-// inside the loop count only through the kernel arguments that hold them.
+// Nothing may be in flight, unless it is untouched, since pending commands would have to be compared up to their order.
+// Objects that were made inside the loop count only through the kernel arguments that hold them.
 #include <algorithm>
 
 #include "models/opencl/runtime.h"
@@ -11,8 +11,10 @@ namespace clverify::models::opencl {
 namespace {
 
 bool is_at_rest(const State& state) {
-  return state.pending.is_empty() && state.graph.is_empty() && state.due_callbacks.empty() &&
-         state.running_callbacks.empty() && state.callback_writes.empty();
+  const auto& queues = std::get<std::deque<Queue>>(state.objects);
+  const bool orders_all = queues.size() == 1 && (queues[0].flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  return (state.pending.is_empty() || (orders_all && state.pending.are_all_polled(state.timeline))) &&
+         state.graph.is_empty() && state.callbacks.are_at_rest();
 }
 
 class Likeness {
@@ -46,7 +48,7 @@ class Likeness {
   }
 
   bool alike(const Kernel& a, const Kernel& b) const {
-    return a.sub_group_size == b.sub_group_size &&
+    return a.sub_group_size == b.sub_group_size && a.svm_objects == b.svm_objects &&
            std::equal(a.arguments.begin(), a.arguments.end(), b.arguments.begin(),
                       [&](const KernelArgument& x, const KernelArgument& y) { return alike(x, y); });
   }
@@ -76,8 +78,9 @@ bool Runtime::is_like(const semantics::Memory& memory, const Runtime& earlier, c
   const auto old_ones_are_alike = [&]<class T>(const std::deque<T>& now) {
     return likeness.first_are_alike(now, std::get<std::deque<T>>(then.objects), base.state_->all<T>().size());
   };
-  return is_at_rest(*state_) && is_at_rest(then) && state_->device_type == then.device_type &&
-         state_->failures.is_like(then.failures) && state_->shared.is_like(then.shared) &&
+  return (state_->changes == then.changes || (is_at_rest(*state_) && is_at_rest(then))) &&
+         state_->device_type == then.device_type && state_->failures.is_like(then.failures) &&
+         state_->shared.is_like(then.shared) &&
          std::apply([&](const auto&... tables) { return (old_ones_are_alike(tables) && ...); }, state_->objects);
 }
 

@@ -29,6 +29,12 @@ bool shares_bytes(const semantics::Memory& memory, const Mapping& mapping) {
   return memory.locate(mapping.on_device.region.start).object == mapping.host.object;
 }
 
+// The map makes that object and the unmap ends it, so a transfer that is given the mapped pointer must come between.
+std::vector<semantics::Footprint> own_object_written(const semantics::Memory& memory, const Mapping& mapping) {
+  if (!mapping.has_own_object) return {};
+  return {writing(memory, Region::linear(mapping.on_host.start, mapping.on_host.span()))};
+}
+
 Effects perform_map(State& state, Call& call, uint64_t serial) {
   Mapping& mapping = state.shared.mappings.at(serial);
   mapping.has_started = true;
@@ -41,7 +47,7 @@ Effects perform_map(State& state, Call& call, uint64_t serial) {
     check_host_region(call, mapping.on_host, false);
     perform_transfer(call, {mapping.on_host, true}, mapping.on_device);
   }
-  return {{std::move(footprint)}};
+  return {{std::move(footprint)}, own_object_written(memory, mapping)};
 }
 
 Effects perform_unmap(State& state, Call& call, uint64_t serial) {
@@ -51,8 +57,10 @@ Effects perform_unmap(State& state, Call& call, uint64_t serial) {
     check_host_region(call, mapping.on_host, false);
     perform_transfer(call, mapping.on_device, {mapping.on_host, true});
   }
+  Effects effects{{(mapping.writes() ? writing : reading)(memory, mapping.on_device.region)},
+                  own_object_written(memory, mapping)};
   if (mapping.has_own_object) memory.release(mapping.host.object);
-  return {{(mapping.writes() ? writing : reading)(memory, mapping.on_device.region)}};
+  return effects;
 }
 
 Value submit_map(Request& request, Enqueue& enqueue, Mapping mapping, bool blocks) {
@@ -65,7 +73,10 @@ Value submit_map(Request& request, Enqueue& enqueue, Mapping mapping, bool block
     return perform_map(state, call, serial);
   };
   added.ready = enqueue.submit({request.actor(), perform, Command::Purpose::Mapping});
-  if (blocks) wait_for(request, added.ready);
+  if (blocks && enqueue.block_on(added.ready) != kSuccess) {
+    shared.mappings.erase(serial);
+    reject(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event that it waits for has an error status");
+  }
   return added.on_host.start;
 }
 
@@ -124,6 +135,7 @@ Value submit_unmap(Request& request, Enqueue& enqueue, Handle owner, Value point
   });
   require(found != mappings.rend(), CL_INVALID_VALUE, "the pointer is not that of a mapping of this memory");
   found->second.is_unmapped = true;
+  if (is_known_complete(state, found->second.ready)) enqueue.follow(found->second.ready);
   if (found->second.has_own_object) state.shared.unmapped_at.emplace(pointer.object, request.call.range());
   const auto perform = [serial = found->first](State& later, Call& call, const Order& /*after*/) {
     if (!later.shared.mappings.at(serial).has_started) {
@@ -142,9 +154,9 @@ Value unmap_memory(Request& request) {
 }
 
 // Mapping fine-grained SVM does nothing.
-bool is_fine_grained(const Request& request, Value pointer) {
+bool is_fine_grained(const Request& request, const Enqueue& enqueue, Value pointer) {
   require(!pointer.is_null(), CL_INVALID_VALUE, "the pointer is null");
-  return svm_allocation(request, pointer).is_fine_grained;
+  return svm_allocation(request, pointer, enqueue.queue().context).is_fine_grained;
 }
 
 Value map_svm(Request& request) {
@@ -152,16 +164,16 @@ Value map_svm(Request& request) {
   require(request.has(4), CL_INVALID_VALUE, "the size is 0");
   const Region region = Region::linear(request[3], request.number(4));
   Mapping mapping{0, map_flags(request.number(2)), {region}, region};
-  if (is_fine_grained(request, region.start)) return enqueue.submit({request.actor()}, request.has(1));
+  if (is_fine_grained(request, enqueue, region.start)) return enqueue.submit({request.actor()}, request.has(1));
   check_host_region(request.call, region, false);
-  mapping.whole = span_of(request.call.memory(), region.start, region.span());
+  mapping.whole = {region.start.object, {0, request.call.memory()[region.start.object].size.value_or(0)}};
   submit_map(request, enqueue, std::move(mapping), request.has(1));
   return kSuccess;
 }
 
 Value unmap_svm(Request& request) {
   Enqueue enqueue(request, CL_COMMAND_SVM_UNMAP);
-  if (is_fine_grained(request, request[1])) return enqueue.submit({request.actor()}, false);
+  if (is_fine_grained(request, enqueue, request[1])) return enqueue.submit({request.actor()}, false);
   return submit_unmap(request, enqueue, 0, request[1]);
 }
 

@@ -150,6 +150,7 @@ void destroy_if_unused(Request& request, MemoryObject& memory) {
   if (memory.references > 0 || memory.live_children > 0) return;
   State& state = request.state;
   memory.is_borrowed = false;
+  state.shared.end_mappings(memory.handle, request.call.range());
   if (!memory.destructors.empty()) {
     Order idle = state.graph.held_commands();
     idle.clock = state.pending.users_of(request.call.memory().locate(memory.at(0)).object);

@@ -75,7 +75,7 @@ bool read_memory_properties(Request& request) {
 semantics::Object device_storage(Request& request, uint64_t bytes, uint64_t flags) {
   const SourceRange origin = request.call.range();
   semantics::Object object{assigned_variable(origin)};
-  if (object.name.empty()) object.name = fmt::format("the memory from line {}", origin.line);
+  if (object.name.empty()) object.name = fmt::format("the memory from line {}", origin.place().line);
   object.origin = origin;
   object.space = ir::Space::Global;
   object.size = bytes;
@@ -123,10 +123,13 @@ uint64_t require_svm(const Request& request) {
   return capabilities;
 }
 
-const SvmAllocation& svm_allocation(const Request& request, Value pointer) {
+const SvmAllocation& svm_allocation(const Request& request, Value pointer, Handle context) {
   const bool has_system_svm = (require_svm(request) & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0;
   const auto allocation = request.state.shared.svm.find(pointer.object);
-  if (allocation != request.state.shared.svm.end()) return allocation->second;
+  if (allocation != request.state.shared.svm.end()) {
+    if (allocation->second.context == context) return allocation->second;
+    throw Rejection{CL_INVALID_CONTEXT, "the SVM allocation belongs to another context", {}, true};
+  }
   if (has_system_svm) request.unsupported("SVM that does not come from `clSVMAlloc`");
   throw Rejection{CL_INVALID_VALUE, "the pointer does not come from `clSVMAlloc`, or has been freed", {}, true};
 }

@@ -36,7 +36,7 @@ void free_when_idle(Request& request, semantics::ObjectId object);
 // The device's SVM capabilities. Rejects the call if it has none.
 uint64_t require_svm(const Request& request);
 
-// Rejects a pointer that leads into no live SVM allocation.
-const SvmAllocation& svm_allocation(const Request& request, semantics::Value pointer);
+// Rejects a pointer that leads into no live SVM allocation of the context.
+const SvmAllocation& svm_allocation(const Request& request, semantics::Value pointer, Handle context);
 
 }  // namespace clverify::models::opencl

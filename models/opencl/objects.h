@@ -9,6 +9,7 @@
 
 #include "models/opencl/api.h"
 #include "models/opencl/command_graph.h"
+#include "models/opencl/polls.h"
 
 namespace clverify::models::opencl {
 
@@ -26,6 +27,8 @@ struct Counted {
   bool is_borrowed = false;  // a query got it from an object that keeps it alive
   SourceRange created;
   SourceRange released;
+  Clock callback_users;  // the starts of callbacks that use it without a reference of their own
+  SourceRange callback_use;
 };
 
 struct Callback {
@@ -47,6 +50,9 @@ struct Queue : Counted {
   std::vector<uint64_t> properties;
   Order barrier;     // what the next command must follow
   Order everything;  // that was enqueued
+  uint64_t enqueued = 0;
+  uint64_t flushed = 0;
+  bool was_missing_flush = false;
 };
 
 struct ImageLayout {
@@ -106,7 +112,7 @@ struct KernelCode {
 struct Program : Counted {
   static constexpr ObjectKind kKind{HandleKind::Program, CL_INVALID_PROGRAM, "program", "clReleaseProgram"};
 
-  enum class Made : uint8_t { FromSource, FromBinary, ByLinking };
+  enum class Made : uint8_t { FromSource, FromIntermediate, FromBinary, ByLinking };
 
   Made made = Made::FromSource;
   std::string text;
@@ -118,12 +124,14 @@ struct Program : Counted {
   std::vector<semantics::Value> globals;
   std::map<const ir::Function*, std::shared_ptr<const KernelCode>> code;
   uint32_t live_kernels = 0;
+  Order built;  // a build with a callback may go on after its call
+  PollHistory polls;
 };
 
 struct KernelArgument {
   SourceRange site;
   std::vector<semantics::Value> lanes;                 // none until it is set
-  Handle handle = 0;                                   // of a memory object
+  Handle handle = 0;                                   // of a memory object or a sampler
   semantics::ObjectId storage = semantics::kNoObject;  // of a struct, or of __local memory
   semantics::TaintId unset = 0;                        // why a lane was never written
   std::optional<ir::Scalar> mistyped_as;               // the other kind of number that the host wrote
@@ -137,7 +145,8 @@ struct Kernel : Counted {
   Handle program = 0;
   const ir::Function* function = nullptr;
   std::vector<KernelArgument> arguments;
-  std::optional<unsigned> sub_group_size;  // once the host has been told
+  std::optional<unsigned> sub_group_size;        // once the host has been told
+  std::vector<semantics::ObjectId> svm_objects;  // from CL_KERNEL_EXEC_INFO_SVM_PTRS
 };
 
 struct Event : Counted {
@@ -146,7 +155,7 @@ struct Event : Counted {
   Handle queue = 0;  // none for a user event
   cl_command_type type = CL_COMMAND_USER;
   cl_int user_status = CL_SUBMITTED;
-  bool was_polled = false;
+  PollHistory polls;
   Order order;
   std::vector<semantics::Value> times;  // made when they are first asked for
 };

@@ -6,6 +6,21 @@
 
 namespace clverify::models::opencl {
 
+namespace {
+
+const char* advice_on(const Conflict& conflict) {
+  if (conflict.earlier.actor.is_callback || conflict.later.actor.is_callback) {
+    return "a callback runs on a thread of its own, perhaps after its event is complete; let it set a user event or a "
+           "`volatile` flag, and wait for that";
+  }
+  if (conflict.was_polled) return "a status query does not order commands; put the event in the wait list";
+  return conflict.later.actor.function.empty()
+             ? "wait for the command first, with a blocking call, `clWaitForEvents` or `clFinish`"
+             : "put the first command's event in the wait list of the second, or use one in-order queue";
+}
+
+}  // namespace
+
 Diagnostic Conflict::describe(const semantics::Memory& memory) const {
   const auto verb = [](const RangeAccess& access) { return access.writes ? "writes" : "reads"; };
   const std::string object = name_of(memory[later.object]);
@@ -17,10 +32,7 @@ Diagnostic Conflict::describe(const semantics::Memory& memory) const {
   }
   diagnostic.notes.push_back(
       {"overlap", fmt::format("from byte {} to byte {}", later.range.begin, later.range.end - 1)});
-  diagnostic.notes.push_back(
-      {"help", later.actor.function.empty()
-                   ? "wait for the command first, with a blocking call, `clWaitForEvents` or `clFinish`"
-                   : "put the first command's event in the wait list of the second, or use one in-order queue"});
+  diagnostic.notes.push_back({"help", advice_on(*this)});
   return diagnostic;
 }
 
@@ -31,11 +43,14 @@ std::optional<Conflict> PendingAccesses::find_conflict(const Timeline& timeline,
   std::optional<Conflict> conflict;
   for (const Track& track : tracks->second) {
     if ((!track.writes && !access.writes) || timeline.precedes(track.last, clock)) continue;
+    const bool needs_wait = track.writes && access.is_on_device;
+    if (!needs_wait && polled.contains(track.last)) continue;
     track.bytes.any_of(access.range, [&](semantics::ByteRange overlap, const LastAccess& earlier) {
       const Stamp stamp{track.last.chain, earlier.count};
-      if (timeline.precedes(stamp, clock)) return false;
+      if (timeline.precedes(stamp, clock) || (!needs_wait && polled.contains(stamp))) return false;
       conflict = Conflict{{earlier.actor, access.object, overlap, track.writes, track.is_sure},
-                          {access.actor, access.object, overlap, access.writes, access.is_sure}};
+                          {access.actor, access.object, overlap, access.writes, access.is_sure},
+                          polled.contains(stamp)};
       return true;
     });
     if (conflict && conflict->earlier.is_sure) break;
@@ -53,7 +68,14 @@ void PendingAccesses::add(Stamp stamp, const RangeAccess& access) {
   track.bytes.assign(access.range, {stamp.count, access.actor});
 }
 
+bool PendingAccesses::are_all_polled(const Timeline& timeline) const {
+  return std::ranges::all_of(tracks_, [&](const auto& entry) {
+    return std::ranges::all_of(entry.second, [&](const Track& track) { return timeline.precedes(track.last, polled); });
+  });
+}
+
 void PendingAccesses::drop_retired(const Timeline& timeline) {
+  timeline.drop_retired(polled);
   for (auto entry = tracks_.begin(); entry != tracks_.end();) {
     std::erase_if(entry->second, [&](const Track& track) { return timeline.is_retired(track.last); });
     entry = entry->second.empty() ? tracks_.erase(entry) : std::next(entry);

@@ -17,12 +17,14 @@ struct RangeAccess {
   semantics::ObjectId object = semantics::kNoObject;
   semantics::ByteRange range;
   bool writes = false;
-  bool is_sure = true;  // otherwise a launch may touch just some of the bytes, or none
+  bool is_sure = true;        // otherwise a launch may touch just some of the bytes, or none
+  bool is_on_device = false;  // a command makes it, to a memory object
 };
 
 struct Conflict {
   RangeAccess earlier;  // both cut down to the bytes that they share
   RangeAccess later;
+  bool was_polled = false;  // a status query has found the earlier command complete
 
   bool is_sure() const { return earlier.is_sure && later.is_sure; }
   Diagnostic describe(const semantics::Memory& memory) const;
@@ -38,6 +40,12 @@ class PendingAccesses {
 
   void add(Stamp stamp, const RangeAccess& access);
   void drop_retired(const Timeline& timeline);
+  void forget(semantics::ObjectId object) { tracks_.erase(object); }
+
+  // A status query that answers CL_COMPLETE hands the host its memory back. It is no synchronisation point, so other
+  // commands still need not see what was written on the device.
+  Clock polled;
+  bool are_all_polled(const Timeline& timeline) const;
 
   // The pending commands that touch the object.
   Clock users_of(semantics::ObjectId object) const;

@@ -1,4 +1,6 @@
 // Platforms, devices and contexts.
+#include <algorithm>
+
 #include "models/opencl/commands.h"
 
 namespace clverify::models::opencl {
@@ -90,6 +92,7 @@ ContextObject describe_context(Request& request) {
   const size_t callback = request.function.arity - 3U;
   require(request.has(callback) || !request.has(callback + 1), CL_INVALID_VALUE,
           "`user_data` is given without a callback");
+  request.reject_in_callback("create a context");
   ContextObject context;
   context.properties = request.properties(0, CL_INVALID_PROPERTY);
   for (size_t i = 0; i + 1 < context.properties.size(); i += 2) {
@@ -116,15 +119,12 @@ Value create_context_from_type(Request& request) {
   return Value::of(request.create(0, std::move(context)).handle);
 }
 
-Value release_context(Request& request) {
-  auto& context = request.get<ContextObject>(0);
-  if (!request.release(context)) return kSuccess;
-  Order idle;
-  for (const Queue& queue : request.state.all<Queue>()) {
-    if (queue.context == context.handle) idle.add(queue.everything);
-  }
-  schedule_destructors(request, std::move(idle), context.handle, std::exchange(context.destructors, {}));
-  return kSuccess;
+bool is_in_use(const State& state, Handle context) {
+  const auto has_live_object = [&](const auto& table) {
+    return std::any_of(table.begin(), table.end(),
+                       [&](const Counted& object) { return object.context == context && object.references > 0; });
+  };
+  return std::apply([&](const auto&... tables) { return (has_live_object(tables) || ...); }, state.objects);
 }
 
 Value get_context_info(Request& request) {
@@ -159,12 +159,23 @@ constexpr std::array kPlatformFunctions{
     ApiFunction{"clCreateContext", create_context, 6, Role::Prepares, ApiFunction::Result::Object},
     ApiFunction{"clCreateContextFromType", create_context_from_type, 5, Role::Prepares, ApiFunction::Result::Object},
     ApiFunction{"clRetainContext", retain<ContextObject>, 1},
-    ApiFunction{"clReleaseContext", release_context, 1, Role::WindsUp},
+    ApiFunction{"clReleaseContext", release<ContextObject>, 1, Role::WindsUp},
     ApiFunction{"clGetContextInfo", get_context_info, 5},
     ApiFunction{"clSetContextDestructorCallback", add_destructor<ContextObject>, 3},
 };
 
 }  // namespace
+
+void destroy_unused_contexts(Request& request) {
+  for (ContextObject& context : request.state.all<ContextObject>()) {
+    if (context.references > 0 || context.destructors.empty() || is_in_use(request.state, context.handle)) continue;
+    Order idle;
+    for (const Queue& queue : request.state.all<Queue>()) {
+      if (queue.context == context.handle) idle.add(queue.everything);
+    }
+    schedule_destructors(request, std::move(idle), context.handle, std::exchange(context.destructors, {}));
+  }
+}
 
 std::span<const ApiFunction> platform_functions() { return kPlatformFunctions; }
 

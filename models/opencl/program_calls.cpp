@@ -83,7 +83,9 @@ Value create_from_intermediate_language(Request& request) {
   const Handle context = request.get<ContextObject>(0).handle;
   require(request.has(1) && request.has(2), CL_INVALID_VALUE, "the program is empty");
   request.call.touch(request[1], request.number(2), false);
-  return Value::of(request.create(context, stand_in_for_binary(request)).handle);
+  Program program = stand_in_for_binary(request);
+  program.made = Program::Made::FromIntermediate;
+  return Value::of(request.create(context, std::move(program)).handle);
 }
 
 // The arguments that building, compiling and linking share: devices and options from the second on, and a callback.
@@ -91,13 +93,19 @@ std::string read_build_arguments(Request& request, size_t callback) {
   request.require_devices(1, 2);
   require(request.has(callback) || !request.has(callback + 1), CL_INVALID_VALUE,
           "`user_data` is given without a callback");
+  if (!request.has(callback)) request.reject_in_callback("wait for a build");
   return request.has(3) ? request.call.string(request[3]) : "";
 }
 
-void notify_built(Request& request, const Program& program, size_t callback) {
+void notify_built(Request& request, Program& program, size_t callback) {
+  program.built = {};
+  program.polls = {};
   if (!request.has(callback)) return;
-  request.state.due_callbacks.push_back({request.state.known()});
-  request.call.call_back(request[callback], {Value::of(program.handle), request[callback + 1]});
+  State& state = request.state;
+  program.built = state.known();
+  state.timeline.branch_off(program.built.clock);
+  state.callbacks.start(state, request.call, {CallbackThread::Purpose::Build, program.handle, program.built},
+                        request[callback], {Value::of(program.handle), request[callback + 1]});
 }
 
 // A program is compiled under one list of options. So a unit with its own gets lines in front that define its
@@ -138,7 +146,8 @@ void make_executable(Request& request, Program& program) {
   program.binary_type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
 }
 
-void set_options(Program& program, const std::string& options) {
+void set_options(const Request& request, Program& program, const std::string& options) {
+  require_build_ended(request, program, CL_INVALID_OPERATION);
   require(program.live_kernels == 0, CL_INVALID_OPERATION, "kernels of the program still exist");
   require(program.made != Program::Made::ByLinking, CL_INVALID_OPERATION, "the program was made by linking");
   // A binary keeps the macros that it was first built with.
@@ -152,7 +161,7 @@ void set_options(Program& program, const std::string& options) {
 
 Value build_program(Request& request) {
   auto& program = request.get<Program>(0);
-  set_options(program, read_build_arguments(request, 4));
+  set_options(request, program, read_build_arguments(request, 4));
   make_executable(request, program);
   notify_built(request, program, 4);
   return kSuccess;
@@ -163,6 +172,7 @@ Value compile_program(Request& request) {
   const std::string options = read_build_arguments(request, 7);
   require(request.has(4) == request.has(5) && request.has(4) == request.has(6), CL_INVALID_VALUE,
           "the number of headers does not match their lists");
+  require(program.made != Program::Made::FromBinary, CL_INVALID_OPERATION, "a binary has no source to compile");
   SourceFiles headers;
   for (uint64_t i = 0; i < request.number(4); ++i) {
     const auto& header = request.object<Program>(request.element(request[5], i, Scalar::Pointer));
@@ -171,7 +181,7 @@ Value compile_program(Request& request) {
     headers.push_back(std::make_shared<const SourceFile>(
         request.call.string(request.element(request[6], i, Scalar::Pointer)), source.text(), source.line_origins()));
   }
-  set_options(program, options);
+  set_options(request, program, options);
   program.headers = std::move(headers);
   program.module = nullptr;
   program.binary_type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
@@ -188,6 +198,7 @@ Value link_program(Request& request) {
   for (uint64_t i = 0; i < request.number(4); ++i) {
     const auto& input = request.object<Program>(request.element(request[5], i, Scalar::Pointer));
     require(input.context == context, CL_INVALID_CONTEXT, "program {} belongs to another context", i);
+    require_build_ended(request, input, CL_INVALID_OPERATION);
     require(input.binary_type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT ||
                 input.binary_type == CL_PROGRAM_BINARY_TYPE_LIBRARY || input.made == Program::Made::FromBinary,
             CL_INVALID_OPERATION, "program {} is neither a compiled object nor a library", i);
@@ -196,7 +207,7 @@ Value link_program(Request& request) {
   }
   program.binary_type = CL_PROGRAM_BINARY_TYPE_LIBRARY;
   if (program.options.find("-create-library") == std::string::npos) make_executable(request, program);
-  const Program& linked = request.create(context, std::move(program));
+  Program& linked = request.create(context, std::move(program));
   notify_built(request, linked, 6);
   return Value::of(linked.handle);
 }
@@ -231,15 +242,16 @@ Value get_program_info(Request& request) {
     case CL_PROGRAM_BINARIES:
       return answer_binaries(request, program);
     case CL_PROGRAM_NUM_KERNELS:
-      return request.answer(Answer::ulong(kernels_of(program).size()));
+      return request.answer(Answer::ulong(kernels_of(request, program).size()));
     case CL_PROGRAM_KERNEL_NAMES: {
       std::string names;
-      for (const ir::Function* kernel : kernels_of(program)) names += (names.empty() ? "" : ";") + kernel->name;
+      for (const ir::Function* kernel : kernels_of(request, program))
+        names += (names.empty() ? "" : ";") + kernel->name;
       return request.answer(Answer::text(names));
     }
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
     case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
-      kernels_of(program);
+      kernels_of(request, program);
       return request.answer(Answer::uint(CL_FALSE));
     default:
       request.reject_query();
@@ -255,13 +267,18 @@ uint64_t global_variable_bytes(const Program& program) {
   return bytes;
 }
 
+cl_build_status build_status(Request& request, Program& program) {
+  if (program.binary_type == CL_PROGRAM_BINARY_TYPE_NONE) return CL_BUILD_NONE;
+  return poll_status(request.state, request.call, program.polls, program.built) ? CL_BUILD_SUCCESS
+                                                                                : CL_BUILD_IN_PROGRESS;
+}
+
 Value get_build_info(Request& request) {
-  const auto& program = request.get<Program>(0);
+  auto& program = request.get<Program>(0);
   request.require_device(request[1]);
-  const bool is_built = program.binary_type != CL_PROGRAM_BINARY_TYPE_NONE;
   switch (request.number(2)) {
     case CL_PROGRAM_BUILD_STATUS:
-      return request.answer(Answer::uint(static_cast<uint32_t>(is_built ? CL_BUILD_SUCCESS : CL_BUILD_NONE)));
+      return request.answer(Answer::uint(static_cast<uint32_t>(build_status(request, program))));
     case CL_PROGRAM_BUILD_OPTIONS:
       return request.answer(Answer::text(program.options));
     case CL_PROGRAM_BUILD_LOG:

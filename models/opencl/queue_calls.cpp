@@ -18,6 +18,7 @@ void require_queue_flags(const Request& request, uint64_t flags) {
 Value add_queue(Request& request, Queue queue) {
   const auto& context = request.get<ContextObject>(0);
   request.require_device(request[1]);
+  request.reject_in_callback("create a queue");
   require_queue_flags(request, queue.flags);
   return Value::of(request.create(context.handle, std::move(queue)).handle);
 }
@@ -71,14 +72,20 @@ Value get_queue_info(Request& request) {
 }
 
 Value flush_queue(Request& request) {
-  request.get<Queue>(0);
+  flush(request.get<Queue>(0));
   return kSuccess;
+}
+
+Value release_queue(Request& request) {
+  flush_queue(request);
+  return release<Queue>(request);
 }
 
 Value finish_queue(Request& request) {
   auto& queue = request.get<Queue>(0);
+  flush(queue);
   wait_for(request, queue.everything);
-  if (request.state.running_callbacks.empty()) queue.everything = queue.barrier = {};  // all of it is retired
+  if (request.state.callbacks.running() == nullptr) queue.everything = queue.barrier = {};  // all of it is retired
   return kSuccess;
 }
 
@@ -98,7 +105,7 @@ Value enqueue_barrier(Request& request) {
 Value enqueue_wait_for_events(Request& request) {
   const Handle context = request.get<Queue>(0).context;
   require(request.number(1) > 0 && request.has(2), CL_INVALID_VALUE, "the list of events is empty");
-  return Enqueue(request, CL_COMMAND_BARRIER, read_events(request, 1, context, CL_INVALID_EVENT), {})
+  return Enqueue(request, CL_COMMAND_BARRIER, read_events(request, 1, context, CL_INVALID_EVENT).order, {})
       .submit_marker(true);
 }
 
@@ -107,7 +114,7 @@ constexpr std::array kQueueFunctions{
     ApiFunction{"clCreateCommandQueueWithProperties", create_queue_with_properties, 4, Role::Prepares,
                 ApiFunction::Result::Object},
     ApiFunction{"clRetainCommandQueue", retain<Queue>, 1},
-    ApiFunction{"clReleaseCommandQueue", release<Queue>, 1, Role::WindsUp},
+    ApiFunction{"clReleaseCommandQueue", release_queue, 1, Role::WindsUp},
     ApiFunction{"clSetCommandQueueProperty", set_queue_property, 4},
     ApiFunction{"clGetCommandQueueInfo", get_queue_info, 5},
     ApiFunction{"clFlush", flush_queue, 1, Role::WindsUp},

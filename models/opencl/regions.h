@@ -38,6 +38,11 @@ struct End {
 // x + y * row_pitch + z * slice_pitch, or UINT64_MAX if that overflows.
 uint64_t offset_of(const semantics::Triple& position, uint64_t row_pitch, uint64_t slice_pitch);
 
+// x * y * z, or UINT64_MAX if that overflows.
+inline uint64_t volume_of(const semantics::Triple& sizes) {
+  return offset_of({0, sizes[2], 0}, offset_of({0, sizes[1], 0}, sizes[0], 0), 0);
+}
+
 // Whether `bytes` bytes at `offset` lie within `size`.
 constexpr bool fits(uint64_t offset, uint64_t bytes, uint64_t size) { return offset <= size && bytes <= size - offset; }
 

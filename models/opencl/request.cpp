@@ -32,6 +32,39 @@ void Request::unsupported(std::string_view what) const {
   throw Unsupported(call.range().place(), fmt::format("`{}`: {} is not modelled", function.name, what));
 }
 
+void Request::reject_in_callback(std::string_view action) const {
+  const CallbackThread* thread = state.callbacks.running();
+  if (thread == nullptr || thread->purpose == CallbackThread::Purpose::Build) return;
+  throw Rejection{CL_INVALID_OPERATION, fmt::format("a callback must not {}", action), {}, true};
+}
+
+void Request::note_use(Counted& object) const {
+  const CallbackThread* thread = state.callbacks.running();
+  if (thread == nullptr || thread->subject == object.handle) return;
+  state.timeline.drop_retired(object.callback_users);
+  object.callback_users.add(thread->start);
+  object.callback_use = call.range();
+}
+
+void Request::check_last_release(const ObjectKind& kind, const Counted& object) const {
+  const Label release{call.range().place(), "its last reference is released here"};
+  if (!state.timeline.precedes(object.callback_users, state.pending.polled)) {
+    call.report({Kind::HostRace,
+                 fmt::format("the host releases the {} while a callback may still use it", kind.noun),
+                 {release, {object.callback_use.place(), "the callback uses it"}},
+                 {{"help", "wait for the callback first, or retain the object for it"}}});
+  }
+  if (kind.handle == HandleKind::Event || state.graph.is_empty()) return;
+  if (const Order held = state.graph.held_commands(); !held.held.empty()) {
+    Diagnostic diagnostic{
+        Kind::ApiMisuse,
+        fmt::format("`{}` is undefined while a command waits for a user event that has no status", function.name),
+        {release}};
+    state.graph.explain(held, diagnostic);
+    call.report(std::move(diagnostic));
+  }
+}
+
 Value Request::element(Value array, uint64_t index, ir::Scalar type) {
   const Value address = offset_by(array, index * ir::size_of(type));
   // What a driver does with the garbage beyond an array is anyone's guess.

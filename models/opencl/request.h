@@ -58,6 +58,9 @@ class Request {
   const Device& device() const { return *state.device; }
   [[noreturn]] void unsupported(std::string_view what) const;
 
+  // For what is undefined in the callback of an event or a destructor: "make a blocking call".
+  void reject_in_callback(std::string_view action) const;
+
   // Element `index` of an array in the host's memory, made concrete.
   semantics::Value element(semantics::Value array, uint64_t index, ir::Scalar type);
   semantics::Triple triple(size_t index, const char* name);
@@ -93,6 +96,7 @@ class Request {
     }
     T& found = state.all<T>()[index];
     if (found.references == 0 && !found.is_borrowed) reject_released(T::kKind, found);
+    note_use(found);
     return found;
   }
 
@@ -114,7 +118,9 @@ class Request {
   template <class T>
   bool release(T& counted) {
     if (counted.references == 0) reject_released(T::kKind, counted);
+    if (state.callbacks.running() != nullptr) counted.callback_users = {};
     if (--counted.references > 0) return false;
+    check_last_release(T::kKind, counted);
     counted.is_borrowed = false;
     counted.released = call.range();
     return true;
@@ -123,6 +129,9 @@ class Request {
   [[noreturn]] static void reject_released(const ObjectKind& kind, const Counted& object);
 
  private:
+  void note_use(Counted& object) const;
+  void check_last_release(const ObjectKind& kind, const Counted& object) const;
+
   [[noreturn]] static void reject_handle(const ObjectKind& kind, semantics::Value handle, cl_int error);
 
   std::array<semantics::Value, kMaxArity> arguments_;
@@ -147,6 +156,9 @@ semantics::Value add_destructor(Request& request) {
   object.destructors.push_back({request[1], request[2]});
   return kSuccess;
 }
+
+// A context lasts as long as the objects that were made in it.
+void destroy_unused_contexts(Request& request);
 
 // The functions of the API, by the file that models them.
 std::span<const ApiFunction> platform_functions();

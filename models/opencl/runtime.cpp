@@ -34,15 +34,16 @@ Attempt attempt_of(const Request& request) {
   return {function.name, function.role, has_subject ? request.number(1) : 0};
 }
 
-RangeAccess located(const semantics::Memory& memory, const HostAccess& access) {
+RangeAccess located(const State& state, const semantics::Memory& memory, const HostAccess& access) {
   const semantics::Location location = memory.locate(access.pointer);
-  return {{{}, access.range}, location.object, {location.offset, location.offset + access.size}, access.writes};
+  const Actor actor{.site = access.range, .is_callback = state.callbacks.running() != nullptr};
+  return {actor, location.object, {location.offset, location.offset + access.size}, access.writes};
 }
 
 Diagnostic host_fault(Kind kind, const RangeAccess& access, std::string_view object, std::string_view problem,
                       Label cause, std::string help) {
   const std::string action = fmt::format("{} {}", access.writes ? "writes" : "reads", object);
-  Diagnostic diagnostic{kind, fmt::format("the host {} {}", action, problem)};
+  Diagnostic diagnostic{kind, fmt::format("{} {} {}", access.actor.name(), action, problem)};
   access.actor.label(diagnostic.labels, action);
   diagnostic.labels.push_back(std::move(cause));
   diagnostic.notes.push_back({"help", std::move(help)});
@@ -55,8 +56,8 @@ std::optional<Diagnostic> mapping_fault(const State& state, const semantics::Mem
   const SharedMemory& shared = state.shared;
   const semantics::Object& object = memory[access.object];
   if (const auto unmap = shared.unmapped_at.find(access.object); unmap != shared.unmapped_at.end()) {
-    return host_fault(Kind::ApiMisuse, access, "a mapped region", "after unmapping it",
-                      {unmap->second.place(), "it is unmapped here"}, "unmap it only after its last use");
+    return host_fault(Kind::ApiMisuse, access, "a mapped region", "after its mapping has ended",
+                      {unmap->second.place(), "the mapping ends here"}, "unmap it only after its last use");
   }
   if (!object.holds(access.range.begin, access.range.size())) return std::nullopt;
   const auto svm = shared.svm.find(access.object);
@@ -115,11 +116,13 @@ Value Runtime::call(Call& call) {
                                   call.name()));
   }
   Request request(*state_, call, *function);
+  state_->polls.stall = Stall::None;
   Value result;
   Value code = kSuccess;
   try {
     result = function->model(request);
     state_->failures.on_success(attempt_of(request));
+    if (function->role == Role::WindsUp) destroy_unused_contexts(request);
   } catch (const Rejection& rejection) {
     code = Value::of(static_cast<uint32_t>(rejection.code));
     code.taint = result.taint = state_->failures.add(call, attempt_of(request), rejection);
@@ -128,33 +131,48 @@ Value Runtime::call(Call& call) {
   if (function->result == ApiFunction::Result::Object && request.has(function->arity - 1U)) {
     call.store(request[function->arity - 1U], ir::Scalar::I32, code);
   }
+  state_->callbacks.end_stretch();
   return result;
 }
 
 void Runtime::on_failure_tested(semantics::TaintId taint) { state_->failures.on_tested(taint); }
 
-void Runtime::on_callback_entered() {
-  state_->running_callbacks.push_back(std::move(state_->due_callbacks.front()));
-  state_->due_callbacks.pop_front();
+void Runtime::on_callback_entered() { state_->callbacks.on_entered(); }
+
+void Runtime::on_callback_returned(const semantics::Memory& memory) { state_->callbacks.on_returned(*state_, memory); }
+
+bool Runtime::is_flag_access(const semantics::Memory& memory, Value pointer, bool writes) const {
+  return writes ? state_->callbacks.running() != nullptr : state_->callbacks.is_flag(memory, pointer);
 }
 
-void Runtime::on_callback_returned() { state_->running_callbacks.pop_back(); }
+void Runtime::store_flag(Call& call, Value pointer, ir::Scalar type, Value value) {
+  state_->polls.stall = Stall::None;
+  state_->callbacks.store_flag(*state_, call, pointer, type, value);
+}
+
+Value Runtime::load_flag(Call& call, Value pointer, ir::Scalar type) {
+  state_->polls.stall = Stall::None;
+  return state_->callbacks.load_flag(*state_, call, pointer, type);
+}
+
+Stall Runtime::stall() const { return state_->polls.stall; }
+
+bool Runtime::is_poll_choice(smt::Term term) const { return state_->polls.is_choice(term); }
 
 bool Runtime::watches(semantics::ObjectId object) const {
-  return state_->pending.has(object) || state_->shared.watches(object) || !state_->running_callbacks.empty() ||
-         state_->callback_writes.contains(object);
+  return state_->pending.has(object) || state_->shared.watches(object) || state_->callbacks.running() != nullptr;
 }
 
 std::optional<Fault> Runtime::fault_of(const semantics::Memory& memory, const HostAccess& access) const {
-  const RangeAccess bytes = located(memory, access);
+  const RangeAccess bytes = located(*state_, memory, access);
   if (std::optional<Diagnostic> fault = mapping_fault(*state_, memory, bytes)) return Fault{std::move(*fault)};
   if (const std::optional<Conflict> conflict =
-          state_->pending.find_conflict(state_->timeline, state_->known(), bytes)) {
+          state_->pending.find_conflict(state_->timeline, state_->known().clock, bytes)) {
     Diagnostic race = conflict->describe(memory);
-    if (access.is_return) {
+    if (access.ends_variable) {
       const std::string variable = name_of(memory[bytes.object]);
       race.message =
-          fmt::format("{} may still be using {} when its function returns", conflict->earlier.actor.name(), variable);
+          fmt::format("{} may still be using {} when that variable ends", conflict->earlier.actor.name(), variable);
       race.labels.front().text = fmt::format("{} ends here", variable);
     }
     return Fault{std::move(race), conflict->is_sure()};
@@ -163,19 +181,13 @@ std::optional<Fault> Runtime::fault_of(const semantics::Memory& memory, const Ho
 }
 
 std::optional<Fault> Runtime::on_host_access(const semantics::Memory& memory, const HostAccess& access) {
-  const RangeAccess bytes = located(memory, access);
-  if (const auto written = state_->callback_writes.find(bytes.object);
-      !access.writes && written != state_->callback_writes.end() &&
-      written->second.bytes.find(bytes.range) != nullptr) {
-    learn(*state_, Clock(written->second.clock));
-  }
   std::optional<Fault> fault = fault_of(memory, access);
-  if (!access.writes) return fault;
-  if (!fault) state_->shared.on_host_write(bytes);
-  if (!state_->running_callbacks.empty()) {
-    CallbackWrites& written = state_->callback_writes[bytes.object];
-    written.clock.add(state_->known());
-    written.bytes.assign(bytes.range, true);
+  RangeAccess bytes = located(*state_, memory, access);
+  bytes.is_sure = access.is_sure;
+  if (access.writes && !fault) state_->shared.on_host_write(bytes);
+  // The host may set a `volatile` flag that a callback only reads.
+  if (bytes.actor.is_callback && (access.writes || !access.is_volatile)) {
+    state_->callbacks.note_access(*state_, memory, bytes);
   }
   return fault;
 }

@@ -14,11 +14,11 @@
 #include "models/host/call.h"
 #include "models/opencl/driver.h"
 #include "models/opencl/fault.h"
+#include "models/opencl/polls.h"
 
 namespace clverify::models::opencl {
 
 class Device;
-struct State;
 
 // Bytes that the host program itself reads or writes, directly or through libc.
 struct HostAccess {
@@ -26,7 +26,9 @@ struct HostAccess {
   uint64_t size = 0;
   bool writes = false;
   SourceRange range;
-  bool is_return = false;  // the function whose variable it is returns, which counts as a write
+  bool ends_variable = false;  // its block or its function ends, which counts as a write
+  bool is_volatile = false;
+  bool is_sure = true;  // otherwise the program may touch just some of the bytes, or none
 };
 
 // A copy goes its own way, with the copy of the host's memory that was made at the same time.
@@ -52,7 +54,18 @@ class Runtime {
 
   // A function that was given to Call::call_back starts, or has returned. They start in the order given.
   void on_callback_entered();
-  void on_callback_returned();
+  void on_callback_returned(const semantics::Memory& memory);
+
+  // Whether a `volatile` access is to a flag by which a callback signals. If so, it must be made by these functions.
+  bool is_flag_access(const semantics::Memory& memory, semantics::Value pointer, bool writes) const;
+  void store_flag(Call& call, semantics::Value pointer, ir::Scalar type, semantics::Value value);
+  semantics::Value load_flag(Call& call, semantics::Value pointer, ir::Scalar type);
+
+  // Of the latest call, or load of a flag.
+  Stall stall() const;
+
+  // Whether the term decides the answer of a poll. Paths part on it only once, however often a loop goes round.
+  bool is_poll_choice(smt::Term term) const;
 
   // Accesses through other objects need not be announced. This is cheap, and changes only in the functions above.
   bool watches(semantics::ObjectId object) const;

@@ -21,6 +21,19 @@ Diagnostic stale_read(const semantics::Memory& memory, const RangeAccess& read, 
 
 }  // namespace
 
+void SharedMemory::Lead::add(const RangeAccess& write) {
+  (write.is_sure ? sure : possible).assign(write.range, write.actor);
+}
+
+void SharedMemory::Lead::overwrite(const RangeAccess& write) {
+  if (write.is_sure) return erase(write.range);
+  sure.any_of(write.range, [&](semantics::ByteRange overlap, const Actor& writer) {
+    possible.assign(overlap, writer);
+    return false;
+  });
+  sure.erase(write.range);
+}
+
 void SharedMemory::Lead::erase(semantics::ByteRange range) {
   sure.erase(range);
   possible.erase(range);
@@ -46,6 +59,15 @@ bool SharedMemory::watches(semantics::ObjectId object) const {
   return svm.contains(object) || unmapped_at.contains(object) ||
          std::any_of(mappings.begin(), mappings.end(), [&](const auto& m) { return m.second.host.object == object; }) ||
          std::any_of(backings_.begin(), backings_.end(), [&](const auto& b) { return b.second.host.object == object; });
+}
+
+void SharedMemory::end_mappings(Handle owner, SourceRange site) {
+  std::erase_if(mappings, [&](const auto& entry) {
+    const Mapping& mapping = entry.second;
+    if (mapping.owner != owner || mapping.is_unmapped || !mapping.has_started) return false;
+    if (mapping.has_own_object) unmapped_at.emplace(mapping.host.object, site);
+    return true;
+  });
 }
 
 const Mapping* SharedMemory::mapping_at(semantics::ObjectId object, uint64_t offset) const {
@@ -109,31 +131,42 @@ std::optional<Fault> SharedMemory::check_host_read(const semantics::Memory& memo
   return std::nullopt;
 }
 
+std::optional<Fault> SharedMemory::check_backing_exists(const semantics::Memory& memory,
+                                                        const RangeAccess& on_device) const {
+  const std::optional<RangeAccess> on_host = in_backing(on_device);
+  if (!on_host || memory[on_host->object].is_live) return std::nullopt;
+  const std::string object = name_of(memory[on_host->object]);
+  Diagnostic diagnostic{Kind::ApiMisuse,
+                        fmt::format("{} uses a memory object whose bytes are in {}, which no longer exists",
+                                    on_device.actor.name(), object)};
+  on_device.actor.label(diagnostic.labels, "uses " + object);
+  diagnostic.notes.push_back(
+      {"help", "keep the memory of CL_MEM_USE_HOST_PTR for as long as the memory object, or use CL_MEM_COPY_HOST_PTR"});
+  return Fault{std::move(diagnostic), on_device.is_sure};
+}
+
+void SharedMemory::outdate_twins(const RangeAccess& on_device) {
+  const std::optional<RangeAccess> on_host = in_backing(on_device);
+  if (!on_host) return;
+  for (auto& [device, twin] : backings_) {
+    if (device != on_device.object && twin.host.overlaps({on_host->object, on_host->range}))
+      twin.host_is_ahead.add(*on_host);
+  }
+}
+
 void SharedMemory::on_device_write(const RangeAccess& on_device) {
   const std::optional<RangeAccess> on_host = in_backing(on_device);
   if (!on_host) return;
   Backing& backing = backings_.at(on_device.object);
-  Lead& host = backing.host_is_ahead;
-  if (on_device.is_sure) {
-    host.erase(on_host->range);
-    backing.device_is_ahead.sure.assign(on_host->range, on_device.actor);
-    return;
-  }
-  host.sure.any_of(on_host->range, [&](semantics::ByteRange overlap, const Actor& writer) {
-    host.possible.assign(overlap, writer);
-    return false;
-  });
-  host.sure.erase(on_host->range);
-  backing.device_is_ahead.possible.assign(on_host->range, on_device.actor);
+  backing.host_is_ahead.overwrite(*on_host);
+  backing.device_is_ahead.add(*on_host);
 }
 
 void SharedMemory::on_host_write(const RangeAccess& on_host) {
   for (auto& [device, backing] : backings_) {
     if (!backing.host.overlaps({on_host.object, on_host.range})) continue;
-    backing.device_is_ahead.erase(on_host.range);
-    if (mapping_at(on_host.object, on_host.range.begin) == nullptr) {
-      backing.host_is_ahead.sure.assign(on_host.range, on_host.actor);
-    }
+    backing.device_is_ahead.overwrite(on_host);
+    if (mapping_at(on_host.object, on_host.range.begin) == nullptr) backing.host_is_ahead.add(on_host);
   }
 }
 

@@ -29,7 +29,7 @@ struct Mapping {
   Region on_host;
   Actor actor;
   Span host;
-  Span whole;  // on the device: the whole memory object, or the mapped part of an SVM allocation
+  Span whole;  // on the device: the whole memory object or SVM allocation
   Order ready;
   bool has_own_object = false;
   bool has_started = false;
@@ -41,6 +41,7 @@ struct Mapping {
 struct SvmAllocation {
   bool is_fine_grained = false;
   semantics::ObjectId kernel_view = semantics::kNoObject;
+  Handle context = 0;
 };
 
 class SharedMemory {
@@ -52,6 +53,9 @@ class SharedMemory {
 
   bool is_like(const SharedMemory& earlier) const;
   bool watches(semantics::ObjectId object) const;
+
+  // The memory object is deleted, and its mappings with it.
+  void end_mappings(Handle owner, SourceRange site);
 
   // The mapping that holds the first of the bytes. One for writing goes first.
   const Mapping* mapping_at(semantics::ObjectId object, uint64_t offset) const;
@@ -66,6 +70,8 @@ class SharedMemory {
   std::optional<RangeAccess> in_backing(const RangeAccess& on_device) const;
   std::optional<Fault> check_device_read(const semantics::Memory& memory, const RangeAccess& on_device) const;
   std::optional<Fault> check_host_read(const semantics::Memory& memory, const RangeAccess& on_host) const;
+  std::optional<Fault> check_backing_exists(const semantics::Memory& memory, const RangeAccess& on_device) const;
+  void outdate_twins(const RangeAccess& on_device);  // other memory objects that use the same bytes of the host
   void on_device_write(const RangeAccess& on_device);
   void on_host_write(const RangeAccess& on_host);
   void on_refresh(const RangeAccess& on_device);
@@ -77,6 +83,8 @@ class SharedMemory {
     RangeMap<Actor> possible;
 
     bool operator==(const Lead&) const = default;
+    void add(const RangeAccess& write);
+    void overwrite(const RangeAccess& write);  // by the other side
     void erase(semantics::ByteRange range);
     std::optional<Fault> check_read(const semantics::Memory& memory, const RangeAccess& read) const;
   };

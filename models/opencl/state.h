@@ -2,12 +2,10 @@
 #pragma once
 
 #include <deque>
-#include <map>
 #include <memory>
-#include <set>
 #include <tuple>
-#include <vector>
 
+#include "models/opencl/callbacks.h"
 #include "models/opencl/device.h"
 #include "models/opencl/driver.h"
 #include "models/opencl/failures.h"
@@ -17,18 +15,6 @@
 #include "models/opencl/shared_memory.h"
 
 namespace clverify::models::opencl {
-
-// A callback runs on a thread of the driver's, which knows of commands that the host has not waited for.
-struct CallbackThread {
-  Clock clock;
-  bool may_block = true;
-};
-
-// What a callback wrote. A host that reads it learns what the callback knew.
-struct CallbackWrites {
-  Clock clock;
-  RangeMap<bool> bytes;
-};
 
 struct State {
   Driver* driver = nullptr;
@@ -46,13 +32,10 @@ struct State {
   LostWrites lost_writes;
   Failures failures;
 
-  std::deque<CallbackThread> due_callbacks;
-  std::vector<CallbackThread> running_callbacks;
-  std::map<semantics::ObjectId, CallbackWrites> callback_writes;
-
-  // For each line that asks for an event's status: whether its first answer is CL_COMPLETE.
-  std::map<std::pair<const SourceFile*, uint32_t>, semantics::Value> first_polls;
-  std::set<std::pair<const SourceFile*, uint32_t>> polled_lines;
+  Callbacks callbacks;
+  Polls polls;
+  uint64_t enqueued_commands = 0;
+  uint64_t changes = 0;  // to what is in flight, or to what is known of it
 
   template <class T>
   std::deque<T>& all() {
@@ -65,7 +48,7 @@ struct State {
   }
 
   // What the running thread knows to be complete, besides the retired commands.
-  Clock known() const { return running_callbacks.empty() ? Clock() : running_callbacks.back().clock; }
+  Order known() const { return callbacks.running() != nullptr ? callbacks.running()->known : Order(); }
 };
 
 }  // namespace clverify::models::opencl

@@ -1,6 +1,7 @@
 // Shared virtual memory: an allocation is one object, which host and kernels both point into.
 #include <bit>
 
+#include "models/opencl/command_checks.h"
 #include "models/opencl/memory_objects.h"
 #include "models/opencl/transfers.h"
 
@@ -11,7 +12,7 @@ using semantics::Value;
 namespace {
 
 Value allocate_svm(Request& request) {
-  request.get<ContextObject>(0);
+  const Handle context = request.get<ContextObject>(0).handle;
   const uint64_t flags = request.number(1);
   const uint64_t size = request.number(2);
   const uint64_t capabilities = require_svm(request);
@@ -29,7 +30,7 @@ Value allocate_svm(Request& request) {
 
   // The access flags bind only kernels, so they go on the view that a kernel is given.
   const semantics::ObjectId object = request.call.memory().add(device_storage(request, size, 0));
-  SvmAllocation allocation{is_fine_grained, object};
+  SvmAllocation allocation{is_fine_grained, object, context};
   if ((flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)) != 0) {
     semantics::Object view = device_storage(request, size, flags);
     view.view_of = object;
@@ -39,8 +40,8 @@ Value allocate_svm(Request& request) {
   return Value::pointer(object);
 }
 
-void require_whole_allocation(const Request& request, Value pointer) {
-  svm_allocation(request, pointer);
+void require_whole_allocation(const Request& request, Value pointer, Handle context) {
+  svm_allocation(request, pointer, context);
   if (pointer.bits != 0) throw Rejection{CL_INVALID_VALUE, "the pointer is not the start of its allocation", {}, true};
 }
 
@@ -52,15 +53,16 @@ void end_allocation(State& state, Call& call, semantics::ObjectId object) {
 
 // It does not wait for the commands that use the memory.
 Value free_svm(Request& request) {
-  request.get<ContextObject>(0);
+  const Handle context = request.get<ContextObject>(0).handle;
   if (!request.has(1)) return {};
-  require_whole_allocation(request, request[1]);
+  require_whole_allocation(request, request[1], context);
   State& state = request.state;
   const RangeAccess freeing{request.actor(), request[1].object, {0, UINT64_MAX}, true};
-  if (const std::optional<Conflict> conflict = state.pending.find_conflict(state.timeline, state.known(), freeing)) {
+  if (const std::optional<Conflict> conflict =
+          state.pending.find_conflict(state.timeline, state.known().clock, freeing)) {
     Diagnostic diagnostic = conflict->describe(request.call.memory());
     diagnostic.notes.back().text = "wait for the command first, or use `clEnqueueSVMFree`";
-    request.call.report(std::move(diagnostic));
+    report_fault(request.call, {std::move(diagnostic), conflict->is_sure()});
   }
   end_allocation(state, request.call, freeing.object);
   return {};
@@ -80,13 +82,13 @@ Value enqueue_free_svm(Request& request) {
     if (!pointers.empty()) request.call.memory().copy(copy, request[2], pointers.size() * 8);
     const auto call_host = [function = request[3], arguments = std::vector{request[0], request[1], copy, request[4]}](
                                State& state, Call& call, const Order& after) {
-      start_callback(state, call, after, function, arguments);
-      return Effects();
+      const CallbackThread thread{CallbackThread::Purpose::Command, arguments[0].bits, after};
+      return Effects{.callback = state.callbacks.start(state, call, thread, function, arguments)};
     };
     return enqueue.submit({request.actor(), call_host}, false);
   }
   std::erase_if(pointers, [](Value pointer) { return pointer.is_null(); });
-  for (const Value pointer : pointers) require_whole_allocation(request, pointer);
+  for (const Value pointer : pointers) require_whole_allocation(request, pointer, enqueue.queue().context);
   const auto free_them = [pointers](State& state, Call& call, const Order& /*after*/) {
     Effects effects;
     for (const Value pointer : pointers) {
@@ -100,9 +102,10 @@ Value enqueue_free_svm(Request& request) {
 }
 
 // Either end of a copy may be plain host memory.
-End svm_end(Request& request, Value pointer, uint64_t bytes, bool writes) {
+End svm_end(Request& request, const Enqueue& enqueue, Value pointer, uint64_t bytes, bool writes) {
   require(!pointer.is_null(), CL_INVALID_VALUE, "a pointer is null");
   const End end{Region::linear(pointer, bytes), !request.state.shared.svm.contains(pointer.object)};
+  if (!end.is_on_host) svm_allocation(request, pointer, enqueue.queue().context);
   check_host_region(request.call, end.region, writes);
   return end;
 }
@@ -110,8 +113,8 @@ End svm_end(Request& request, Value pointer, uint64_t bytes, bool writes) {
 Value copy_svm(Request& request) {
   Enqueue enqueue(request, CL_COMMAND_SVM_MEMCPY);
   require_svm(request);
-  const End destination = svm_end(request, request[2], request.number(4), true);
-  const End source = svm_end(request, request[3], request.number(4), false);
+  const End destination = svm_end(request, enqueue, request[2], request.number(4), true);
+  const End source = svm_end(request, enqueue, request[3], request.number(4), false);
   return enqueue.submit(disjoint_copy(request, destination, source), request.has(1));
 }
 
@@ -119,7 +122,7 @@ Value fill_svm(Request& request) {
   Enqueue enqueue(request, CL_COMMAND_SVM_MEMFILL);
   require_svm(request);
   require_pattern(request[2], request.number(3), request.number(1), request.number(4));
-  const End destination = svm_end(request, request[1], request.number(4), true);
+  const End destination = svm_end(request, enqueue, request[1], request.number(4), true);
   return enqueue.submit(filling(request, destination, capture_pattern(request.call, request[2], request.number(3))),
                         false);
 }

@@ -35,23 +35,26 @@ void Clock::add(const Clock& other) {
 
 Stamp Timeline::advance(Clock& clock) {
   drop_retired(clock);
-  const uint32_t chain = chain_after(clock);
-  const Stamp stamp{chain, ++chains_[chain].length};
-  clock.add(stamp);
-  return stamp;
+  for (const Stamp stamp : clock.stamps_) {
+    if (stamp.count == chains_[stamp.chain].length) return extend(stamp.chain, clock);
+  }
+  return branch_off(clock);
 }
 
-uint32_t Timeline::chain_after(const Clock& clock) {
-  for (const Stamp stamp : clock.stamps_) {
-    if (stamp.count == chains_[stamp.chain].length) return stamp.chain;
-  }
+Stamp Timeline::branch_off(Clock& clock) {
   if (idle_chains_.empty()) {
     chains_.emplace_back();
-    return static_cast<uint32_t>(chains_.size() - 1);
+    return extend(static_cast<uint32_t>(chains_.size() - 1), clock);
   }
   const uint32_t chain = idle_chains_.back();
   idle_chains_.pop_back();
-  return chain;
+  return extend(chain, clock);
+}
+
+Stamp Timeline::extend(uint32_t chain, Clock& clock) {
+  const Stamp stamp{chain, ++chains_[chain].length};
+  clock.add(stamp);
+  return stamp;
 }
 
 void Timeline::retire(const Clock& clock) {

@@ -34,6 +34,9 @@ class Timeline {
   // Stamps a command that runs after those of `clock`, and adds it to them.
   Stamp advance(Clock& clock);
 
+  // The same on a chain of its own, for what no later command is likely to follow.
+  Stamp branch_off(Clock& clock);
+
   // The host has waited for these commands, so they happen before all that it does or enqueues from now on.
   void retire(const Clock& clock);
 
@@ -49,7 +52,7 @@ class Timeline {
     uint64_t retired = 0;
   };
 
-  uint32_t chain_after(const Clock& clock);
+  Stamp extend(uint32_t chain, Clock& clock);
 
   std::vector<Chain> chains_;
   std::vector<uint32_t> idle_chains_;  // whose commands are all retired

@@ -73,9 +73,15 @@ void require_migration_flags(uint64_t flags) {
           CL_INVALID_VALUE, "{:#x} are not flags of a migration", flags);
 }
 
-// With one device nothing moves, but the contents may be given up.
+// With one device nothing moves. The contents are read, or given up.
 Command migration(const Request& request, std::vector<Region> regions, uint64_t flags) {
-  if ((flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) == 0) return {request.actor()};
+  if ((flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) == 0) {
+    return {request.actor(), [regions = std::move(regions)](State& /*state*/, Call& call, const Order& /*after*/) {
+              Effects effects;
+              for (const Region& region : regions) effects.device.push_back(reading(call.memory(), region));
+              return effects;
+            }};
+  }
   const auto discard = [regions = std::move(regions), site = request.call.range()](State& /*state*/, Call& call,
                                                                                    const Order& /*after*/) {
     Effects effects;

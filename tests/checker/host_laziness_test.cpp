@@ -1,137 +1,137 @@
 // Generated hosts must get the same answer with summaries and laziness as by plain execution.
+//
+// The verdict alone would show little, since a doubt about anything makes clverify compute everything. So plain
+// execution also records many results, and the first, lazy attempt must allow each of them to have its true value.
+// CLVERIFY_HOST_SEEDS=2000 runs more hosts than the usual few.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include <random>
+#include <cstdlib>
+#include <map>
+#include <set>
 
 #include "checker/host/executor.h"
+#include "tests/checker/host_generator.h"
 #include "tests/checker/host_sources.h"
 
 namespace clverify::checker {
 namespace {
 
-class HostGenerator {
- public:
-  HostGenerator(unsigned seed, bool has_inputs) : random_(seed), has_inputs_(has_inputs) {}
+using FaultsAtLines = std::set<std::pair<Kind, uint32_t>>;
 
-  std::string host() {
-    std::string text = "enum { W = 96, N = W * W };\nint g, s, a[N], b[N], t[4];\nint main(void) {\n";
-    text += "int i, j, x = 0, y = 1; BUILD(a[i] = b[i] + n & 3;);\n";
-    for (int count = 2 + below(3); count > 0; --count) text += expand(loop()) + "\n";
-    return text + expand(pick({"assert(@ != #);", "t[@] = 1;", "x = 7 / (@ - #);", "if (@ == #) t[4] = 1;"})) + "\n}\n";
+struct HostAttempt final : semantics::Observer {
+  void on_access(const semantics::Access& access) override {
+    if (access.stored != nullptr && access.memory[access.pointer.object].name == "seen")
+      seen.push_back(static_cast<int64_t>(access.stored->bits));
   }
 
- private:
-  int below(int limit) { return static_cast<int>(random_() % limit); }
-  std::string pick(std::initializer_list<const char*> choices) {
-    return choices.begin()[below(static_cast<int>(choices.size()))];
-  }
-
-  std::string loop() {
-    return pick({
-        "for (i = #; i < N - #; i++) { S S }",
-        "for (i = N - 1 - #; i > #; i--) { S }",
-        "for (i = #; i < N; i += 2) { S S }",
-        "for (g = #; g != N; g++) { i = g; S }",
-        "i = 0; do { S } while (++i < N - #);",
-        "for (i = 0; i < N; i++) { S if (C) break; }",
-        "for (i = 0; i < N; i++) { if (C) continue; S }",
-        "for (i = 0; i < N && !(C); i++) { S }",
-        "for (int r = #; r < W; r++) for (j = 0; j < W - #; j++) { i = r * W + j; S }",
-        "for (int r = 0; r < W; r++) for (j = 0; j < W; j++) { i = j * W + r; S S }",
-        "for (int r = 0; r < W; r++) { for (j = r; j < W; j++) { i = r * W + j; S } S }",
-        "for (int *p = a + #; p != a + N; p++) { i = p - a; *p = V; }",
-        "{ cl_mem m = upload($, sizeof a); launch(64, 8, m, m, #); download(m, $, sizeof a); }",
-    });
-  }
-
-  // S is a statement, C a condition, V a value, @ a result, $ an array and # a small number.
-  std::string expand(const std::string& pattern) {
-    std::string text;
-    for (size_t at = 0; at < pattern.size(); ++at) {
-      switch (pattern[at]) {
-        case 'S':
-          text += expand(pick({"$[i] = V;", "$[i] = V;", "$[i] += #;", "$[N - 1 - i] = V;", "$[i + # / 3] = V;",
-                               "x += #;", "x = V;", "s += #;", "s = V;", "y = x; x = V;", "$[#] = V;", "$[i / 2] = V;",
-                               "if (C) { S }", "if (C) $[i] = V; else $[i] = V;", "t[$[i] & 3]++;"}));
-          break;
-        case 'C':
-          text += expand(pick({"$[i] == #", "$[i] > 2 + #", "i == N - 9 - #", "i % 1000 == 999", "x > 5000"}));
-          break;
-        case 'V':
-          if (has_inputs_ && below(4) == 0) {
-            text += "rand() % 4";
-            break;
-          }
-          text += expand(
-              pick({"#", "#", "i % 4", "i / 3000", "$[i]", "$[i ? i - 1 : 0]", "$[#]", "x & 3", "y & 3", "s & 3"}));
-          break;
-        case '@':
-          text += expand(
-              pick({"$[N - 1 - #]", "$[N / 2 + #]", "$[#]", "$[N - W - #]", "x % 5", "y % 5", "s % 5", "(N - i) % 5"}));
-          break;
-        case '$':
-          text += pick({"a", "b"});
-          break;
-        case '#':
-          text += std::to_string(below(4));
-          break;
-        default:
-          text += pattern[at];
-      }
-    }
-    return text;
-  }
-
-  std::mt19937 random_;
-  bool has_inputs_;
+  std::vector<int64_t> seen;  // what the host stored in its variable `seen`
+  std::string answer;
+  FaultsAtLines found;
+  FaultsAtLines doubted;
+  bool doubts_everything = false;
+  bool was_lazy = false;
 };
 
-// Nullopt if a stray read has made the rest of the run arbitrary.
-std::optional<std::string> answer_by_plain_execution(const ir::Module& module) {
+HostAttempt attempt_host(const std::string& text, bool is_plain) {
   constexpr host::Steps kPlenty = host::Steps{1} << 50;
+  const std::shared_ptr<const ir::Module> module = compile_host(text);
   semantics::Context context;
   smt::Solver solver(context.terms, {});
   const HostInputs arguments;
   const Settings settings;
-  host::Device device(context, arguments, settings, &module);
+  host::Device device(context, arguments, settings, module.get());
   host::Inputs inputs(context);
-  inputs.start({.rest = host::InputChoice::Rest::Scattered});
-  host::Session session(context, solver, module, settings, device, inputs);
+  inputs.start({.rest = is_plain ? host::InputChoice::Rest::Scattered : host::InputChoice::Rest::Open});
+  host::Session session(context, solver, *module, settings, device, inputs);
+  HostAttempt attempt;
+  if (is_plain) session.interpreter.observers.push_back(&attempt);
+  device.launches.defers = !is_plain;
   device.launches.start([&](host::LaunchReport report) { session.report(std::move(report)); });
-  host::Executor(session, arguments, {kPlenty, kPlenty, UINT64_MAX}).run();
-  EXPECT_EQ(session.skipped + device.launches.skipped, 0U);
-  if (!session.evidence.doubts.empty()) return std::nullopt;
-  return answer_of(session.evidence.outcome);
+  const host::Diligence diligence =
+      is_plain ? host::Diligence{kPlenty, kPlenty, UINT64_MAX} : host::Diligence{.is_first = true};
+  host::Executor(session, arguments, diligence).run();
+
+  attempt.answer = answer_of(session.evidence.outcome);
+  attempt.was_lazy = session.skipped + device.launches.skipped != 0;
+  attempt.doubts_everything = !device.launches.prove_deferred().obstacles.empty();
+  for (const Finding& finding : session.evidence.outcome.findings) {
+    const Diagnostic& found = finding.diagnostic;
+    if (found.is_error()) attempt.found.emplace(found.kind, found.labels.front().place.line);
+  }
+  for (const host::Doubt& doubt : session.evidence.doubts) {
+    attempt.doubts_everything |= !doubt.is_fault;
+    if (doubt.kind) attempt.doubted.emplace(*doubt.kind, doubt.label.place.line);
+  }
+  return attempt;
 }
+
+// A fault has left later values arbitrary if it is not.
+bool is_exact(const HostAttempt& plain) { return !plain.was_lazy && !plain.doubts_everything && plain.doubted.empty(); }
+
+class HostComparison {
+ public:
+  void compare(unsigned seed) {
+    const bool has_inputs = seed % 4 == 3;
+    HostGenerator generator(seed, has_inputs);
+    const std::string start = generator.start();
+    SCOPED_TRACE(fmt::format("seed {}\n{}", seed, start));
+    compare_results(generator, start);
+    compare_verdicts(start + generator.use() + "\n}\n", has_inputs);
+  }
+
+  std::map<std::string, unsigned> counts;
+
+ private:
+  void compare_results(HostGenerator& generator, const std::string& start) {
+    constexpr size_t kResults = 40;
+    std::vector<std::string> results;
+    std::string recording = start;
+    while (results.size() < kResults) recording += "seen = " + results.emplace_back(generator.result()) + ";\n";
+    const HostAttempt plain = attempt_host(recording + "}\n", true);
+    if (!is_exact(plain) || plain.seen.size() != kResults) return;
+
+    std::string denying = start;
+    const auto first_line = static_cast<uint32_t>(std::ranges::count(start, '\n') + 2);
+    for (size_t i = 0; i < kResults; ++i) denying += fmt::format("assert({} != {});\n", results[i], plain.seen[i]);
+    const HostAttempt lazy = attempt_host(denying + "}\n", false);
+    for (const auto& [kind, line] : lazy.found) {
+      EXPECT_TRUE(line >= first_line || plain.found.contains({kind, line})) << "a false alarm on line " << line;
+    }
+    if (lazy.doubts_everything || !lazy.was_lazy) return;
+    for (uint32_t i = 0; i < kResults; ++i) {
+      const std::pair fault{Kind::Assertion, first_line + i};
+      EXPECT_TRUE(lazy.found.contains(fault) || lazy.doubted.contains(fault)) << results[i] << " is " << plain.seen[i];
+      ++counts[lazy.found.contains(fault) ? "exact results" : "lazy results"];
+    }
+    ++counts["hosts whose results were compared"];
+  }
+
+  // With inputs, plain execution tries only one choice of them.
+  void compare_verdicts(const std::string& text, bool has_inputs) {
+    const HostAttempt plain = attempt_host(text, true);
+    const bool is_faulty = !plain.found.empty();
+    if (!is_faulty && (has_inputs || !is_exact(plain))) return;
+    semantics::Context context;
+    const Outcome outcome = check_host(context, compile_host(text), {}, {});
+    EXPECT_EQ(outcome.verdict(), is_faulty ? Verdict::Defect : Verdict::Verified)
+        << text.substr(text.rfind("done:")) << plain.answer << "\n"
+        << explanation_of(outcome);
+    ++counts[is_faulty ? "defect" : "verified"];
+  }
+};
 
 TEST(HostLaziness, AgreesWithPlainExecution) {
-  constexpr unsigned kHosts = 150;
-  std::map<std::string, unsigned> answers;
-  for (unsigned seed = 0; seed < kHosts; ++seed) {
-    const std::string text = HostGenerator(seed, false).host();
-    const std::shared_ptr<const ir::Module> module = compile_host(text);
-    const std::optional<std::string> expected = answer_by_plain_execution(*module);
-    if (!expected) continue;
-    semantics::Context context;
-    const Outcome outcome = check_host(context, module, {}, {});
-    EXPECT_EQ(answer_of(outcome), *expected) << "seed " << seed << "\n" << text << explanation_of(outcome);
-    ++answers[*expected];
-  }
-  EXPECT_GT(answers["verified"], kHosts / 4);
-  for (const char* kind : {"assertion", "out-of-bounds", "division-by-zero"}) EXPECT_GT(answers[kind], 2U) << kind;
-}
-
-TEST(HostLaziness, FindsWhatOneChoiceOfInputsShows) {
-  unsigned defects = 0;
-  for (unsigned seed = 0; seed < 100; ++seed) {
-    const std::string text = HostGenerator(seed, true).host();
-    const std::shared_ptr<const ir::Module> module = compile_host(text);
-    if (answer_by_plain_execution(*module).value_or("verified") == "verified") continue;
-    semantics::Context context;
-    EXPECT_EQ(check_host(context, module, {}, {}).verdict(), Verdict::Defect) << "seed " << seed << "\n" << text;
-    ++defects;
-  }
-  EXPECT_GT(defects, 10U);
+  const char* const wanted = std::getenv("CLVERIFY_HOST_SEEDS");
+  const unsigned hosts = wanted != nullptr ? static_cast<unsigned>(std::stoul(wanted)) : 60;
+  HostComparison comparison;
+  for (unsigned seed = 0; seed < hosts; ++seed) comparison.compare(seed);
+  EXPECT_GT(comparison.counts["hosts whose results were compared"], hosts / 2);
+  EXPECT_GT(comparison.counts["lazy results"], 5 * hosts);
+  EXPECT_GT(comparison.counts["verified"], hosts / 4);
+  EXPECT_GT(comparison.counts["defect"], hosts / 8);
+  if (wanted == nullptr) return;
+  for (const auto& [what, count] : comparison.counts) fmt::print("{}: {}\n", what, count);
 }
 
 }  // namespace

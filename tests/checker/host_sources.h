@@ -17,6 +17,7 @@ inline std::shared_ptr<const ir::Module> compile_host(const std::string& text) {
     #include <assert.h>
     #include <ctype.h>
     #include <errno.h>
+    #include <fcntl.h>
     #include <getopt.h>
     #include <libgen.h>
     #include <math.h>
@@ -24,6 +25,7 @@ inline std::shared_ptr<const ir::Module> compile_host(const std::string& text) {
     #include <stdio.h>
     #include <stdlib.h>
     #include <string.h>
+    #include <sys/mman.h>
     #include <time.h>
     #include <CL/cl.h>
     static cl_context context;

@@ -42,8 +42,9 @@ TEST(HostLibrary, ComputesAsGlibcDoes) {
           assert(!strtok(0, ",;")); strcpy(s, "ab"); strncat(s, "cde", 2);
           assert(strlen(s) == 4 && strstr(s, "cd") == s + 2 && !strchr(s, 'e') && strcmp(s, "abce") < 0);
           assert(toupper('a') == 'A' && tolower('1') == '1' && isspace('\n') && !isalpha('_'));)"},
-      {"paths", "verified", R"(assert(!strcmp(dirname("a//b/"), "a") && !strcmp(dirname("b"), "."));
-          assert(!strcmp(dirname("/b"), "/") && !strcmp(basename("a/b/"), "b"));)"},
+      {"paths", "verified", R"(char deep[] = "a//b/", top[] = "/b", last[] = "a/b/", root[] = "//";
+          assert(dirname(deep) == deep && !strcmp(deep, "a") && !strcmp(dirname("b"), "."));
+          assert(!strcmp(dirname(top), "/") && !strcmp(basename(last), "b") && !strcmp(basename(root), "/"));)"},
       {"math", "verified", R"(volatile float x = 1000;
           assert(ceil(x / 256) == 4 && pow(2, 10) == 1024 && log2f(x + 24) == 10 && lround(x / 400) == 3);
           assert(isnan(sqrt(-x)) && !isinf(x) && abs(-(int)x) == 1000);)"},
@@ -70,6 +71,16 @@ TEST(HostLibrary, ReadsOptionsAndFiles) {
       {"output goes nowhere", "verified", R"(FILE *f = fopen("host_test.out", "w"); fputs("x", f); fclose(f);)"},
       {"a missing file", "inconclusive", R"(if (!fopen("host_test.out", "r")) return errno;)",
        "status 2 before it launches a kernel; it could not open `host_test.out`"},
+      {"written under another name", "inconclusive", R"(fopen("./a.out", "w"); fopen("a.out", "r");)",
+       "after changing"},
+      {"the end of the input", "out-of-bounds", R"(char s[8]; if (!fgets(s, 8, stdin)) s[8] = 0;)"},
+      {"a line of the input", "verified", R"(char s[8], *p = fgets(s, 8, stdin); if (p) p[7] = 0;)"},
+      {"a mapping for reading", "out-of-bounds",
+       R"(char *p = mmap(0, 9, PROT_READ, MAP_PRIVATE, open("CMakeLists.txt", O_RDONLY), 0); p[8] = 0;)"},
+      {"a mapping is ended", "verified",
+       R"(char *p = mmap(0, 9, PROT_READ, MAP_PRIVATE, open("CMakeLists.txt", O_RDONLY), 0); munmap(p, 9);)"},
+      {"the error of a null stream", "out-of-bounds", R"(ferror(fopen("host_test.out", "r"));)", "null `FILE *`"},
+      {"giving up", "inconclusive", "if (argc < 2) abort();", "`abort` before it launches"},
       {"a null stream", "out-of-bounds", R"(fgetc(fopen("host_test.out", "r"));)", "null `FILE *`"},
   });
 }
@@ -84,6 +95,8 @@ TEST(HostLibrary, ChecksWhatItTouches) {
       {"double free", "out-of-bounds", "char *p = malloc(1); free(p); free(p);", "freed twice"},
       {"a wrapper", "out-of-bounds", "int *row = get(8); row[2] = 1;", "`row[2]`",
        "void *get(size_t n) { void *p; posix_memalign(&p, 8, n); return p; }"},
+      {"an odd alignment", "verified", "void *p; assert(posix_memalign(&p, 24, 8) == EINVAL);"},
+      {"some letter of a literal", "out-of-bounds", R"(char *s = "abc"; s[rand() % 3] = 0;)"},
       {"use after free", "out-of-bounds", "char *p = malloc(1); free(p); *p = 1;"},
       {"an unknown function", "inconclusive", "mystery();", "`mystery` has no source", "void mystery(void);"},
       {"one that is never reached", "verified", "if (rand() < 0) mystery();", "", "void mystery(void);"},
@@ -184,6 +197,12 @@ TEST(HostLaunches, AreProvedOnceAndComputedOnDemand) {
           for (int n = 0; n <= 4096 - 63; n++) launch(64, 64, a, a, n);)"},
       {"one in the middle", "data-race", R"(BUILD(a[n == 777 ? 0 : i] = i;); cl_mem a = upload(0, 4 * 64);
           for (int n = 0; n < 2000; n++) launch(64, 64, a, a, n);)"},
+      {"first on a path that nothing takes", "data-race", R"(BUILD(a[0] = i;); cl_mem a = upload(0, 4);
+          float x = rand(); int y = rand();
+          if (y * y * y % 8 == 2 + (x < 0) * 2) launch(2, 2, a, a, 0); else launch(2, 2, a, a, 0);)"},
+      {"or second", "data-race", R"(BUILD(a[0] = i;); cl_mem a = upload(0, 4);
+          float x = rand(); int y = rand();
+          if (y * y * y % 8 != 2 + (x < 0) * 2) launch(2, 2, a, a, 0); else launch(2, 2, a, a, 0);)"},
       {"a result as an index", "verified", R"(BUILD(a[i] = i / 8;); int r[64], t[8]; cl_mem a = upload(0, sizeof r);
           launch(64, 8, a, a, 0); download(a, r, sizeof r); t[r[63]] = 0;)"},
       {"a result too large", "out-of-bounds", R"(BUILD(a[i] = i / 7;); int r[64], t[8]; cl_mem a = upload(0, sizeof r);

@@ -91,6 +91,7 @@ static void images(void) {
   MAKES(CL_INVALID_IMAGE_SIZE, clCreateImage(context, 0, &single, &no_height, NULL, &err));
   MAKES(CL_INVALID_IMAGE_DESCRIPTOR, clCreateImage(context, 0, &single, &pitched, NULL, &err));
   MAKES(CL_INVALID_IMAGE_SIZE, clCreateImage3D(context, 0, &single, 4, 4, 1, 0, 0, NULL, &err));
+  MAKES(CL_INVALID_IMAGE_SIZE, clCreateImage3D(context, CL_MEM_COPY_HOST_PTR, &single, 2, 2, 2, 8, 20, host, &err));
   GIVES(CL_INVALID_VALUE, clEnqueueReadImage(queue, image, CL_TRUE, zero, flat, 0, 0, host, NO_EVENTS));
   GIVES(CL_INVALID_VALUE, clEnqueueReadImage(queue, image, CL_TRUE, zero, wide, 0, 0, host, NO_EVENTS));
   GIVES(CL_INVALID_MEM_OBJECT, clEnqueueReadImage(queue, buffer, CL_TRUE, zero, whole, 0, 0, host, NO_EVENTS));
@@ -137,6 +138,27 @@ static void kernels(void) {
 #endif
 }
 
+static void declarations(void) {
+  const char *source = "kernel void deep(read_only image2d_depth_t image) {}\n"
+                       "kernel __attribute__((reqd_work_group_size(512, 1, 1))) void wide(global int4 *data) {}";
+  cl_program own = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  clBuildProgram(own, 0, NULL, "-cl-std=CL2.0", NULL, NULL);
+  cl_kernel deep = clCreateKernel(own, "deep", NULL), wide = clCreateKernel(own, "wide", NULL);
+  char *svm = clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0);
+  size_t size;
+  GIVES(CL_INVALID_MEM_OBJECT, clSetKernelArg(deep, 0, sizeof image, &image));
+  GIVES(CL_INVALID_ARG_VALUE, clSetKernelArgSVMPointer(wide, 0, svm + 4));
+  GIVES(CL_KERNEL_ARG_INFO_NOT_AVAILABLE, clGetKernelArgInfo(wide, 0, CL_KERNEL_ARG_NAME, 0, NULL, &size));
+  clGetKernelWorkGroupInfo(wide, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof size, &size, NULL);
+  GIVES(1, size >= 512);
+
+  clGetProgramInfo(own, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+  unsigned char *binary = malloc(size);
+  clGetProgramInfo(own, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
+  cl_program loaded = clCreateProgramWithBinary(context, 1, &device, &size, (const unsigned char **)&binary, NULL, NULL);
+  GIVES(CL_INVALID_OPERATION, clCompileProgram(loaded, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
+}
+
 static void events(void) {
   cl_event user = clCreateUserEvent(context, NULL), marker;
   cl_ulong time;
@@ -151,6 +173,13 @@ static void events(void) {
   GIVES(CL_SUCCESS, clSetUserEventStatus(user, -1));
   GIVES(CL_INVALID_OPERATION, clSetUserEventStatus(user, CL_COMPLETE));
   GIVES(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &user));
+#ifndef SHOW  // what a context does after a terminated command is up to the driver
+  MAKES(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+        clEnqueueMapBuffer(other_queue, buffer, CL_TRUE, CL_MAP_READ, 0, 4, 1, &user, NULL, &err));
+  clEnqueueMarkerWithWaitList(other_queue, 1, &user, &marker);
+  clWaitForEvents(1, &marker);
+  GIVES(CL_PROFILING_INFO_NOT_AVAILABLE, clGetEventProfilingInfo(marker, CL_PROFILING_COMMAND_END, 8, &time, NULL));
+#endif
 }
 
 static void shared_memory_and_pipes(void) {
@@ -175,6 +204,7 @@ int main(void) {
   transfers();
   images();
   kernels();
+  declarations();
   events();
   shared_memory_and_pipes();
   return 0;

@@ -44,6 +44,12 @@ static void set_up(void) {
 
 static cl_mem buffer_of(cl_mem_flags flags) { return clCreateBuffer(context, flags, BYTES, host, NULL); }
 
+static cl_event launch_with_event(cl_command_queue on, cl_kernel kernel) {
+  cl_event event;
+  clEnqueueNDRangeKernel(on, kernel, 1, NULL, &global, NULL, 0, NULL, &event);
+  return event;
+}
+
 static cl_kernel kernel_on(const char *name, cl_mem buffer) {
   cl_kernel kernel = clCreateKernel(program, name, NULL);
   clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
