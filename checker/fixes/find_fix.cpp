@@ -1,6 +1,7 @@
 // A breadth-first search over edits. Each proposer suggests the usual cures for the first error; every suggestion is
 // compiled and checked like the original. One that is proved ends the search. One that only removes that error, and
-// brings no new kind of error, is the start of further edits. Nothing here needs to be right, except that check.
+// brings no new kind of error, is the start of further edits. Nothing here needs to be right, except that check;
+// but a cure that would only hide the mistake is not tried (intent.h).
 #include "checker/fixes/find_fix.h"
 
 #include <fmt/format.h>
@@ -147,7 +148,10 @@ class FixSearch {
   }
 
   FixSite site_of(const Outline& outline, const Finding& finding) const {
-    FixSite site{outline, finding, editable_functions(outline), {}, {}, fence_for(finding)};
+    semantics::Context context(deadline_);
+    const semantics::Launch launch = kernel_.with_source(std::string(outline.text()), deadline_).launch(context);
+    FixSite site{outline, finding,           Intent(*launch.kernel, finding), editable_functions(outline), {},
+                 {},      fence_for(finding)};
     std::set<size_t> tokens;
     std::set<std::string_view> callees;
     for (const Label& label : finding.diagnostic.labels) {
@@ -178,6 +182,7 @@ class FixSearch {
       propose_volatile(site, patches);
     } else if (finding.diagnostic.kind == Kind::BarrierDivergence) {
       propose_hoisting(site, patches);
+      propose_collective_hoisting(site, patches);
       propose_exit_guards(site, patches);
     } else {
       propose_bounds_guards(site, patches);

@@ -14,6 +14,13 @@ namespace {
 using Form = Statement::Form;
 using Statements = std::span<const Statement* const>;
 
+// In brackets, unless it is a name, a number or a call.
+std::string as_operand(const Outline& outline, TokenSpan expression) {
+  const bool is_call = outline.is_name(expression.first) && outline[expression.first + 1] == "(" &&
+                       outline.partner_of(expression.first + 1) + 1 == expression.end;
+  return expression.size() == 1 || is_call ? outline.text_of(expression) : "(" + outline.text_of(expression) + ")";
+}
+
 // An arm of an `if`, cut at its first barrier. Each part starts just after a brace, and has no blanks at its end.
 struct CutArm {
   std::string before;
@@ -138,18 +145,20 @@ std::string_view exit_of(const Outline& outline, const Statement& statement) {
   return arm.size() == 2 + 2 * braces ? outline[arm.first + braces] : "";
 }
 
-void propose_exit_guard(const Outline& outline, const Statement& block, size_t position, std::vector<Patch>& patches) {
+void propose_exit_guard(const FixSite& site, const Statement& block, size_t position, std::vector<Patch>& patches) {
+  const Outline& outline = site.outline;
   const Statement& test = *block.children[position];
   const std::string_view exit = exit_of(outline, test);
   const Statement* loop = block.parent != nullptr && block.parent->form == Form::Loop ? block.parent : nullptr;
   const Statements rest = Statements(block.children).subspan(position + 1);
   const std::string flag = unused_name(outline, "active");
-  const std::string condition = outline.text_of(test.header);
+  const std::string stays = "!" + as_operand(outline, test.header);
   Patch patch(outline, fmt::format("turn the early `{}` into guards", exit));
   if (exit == "break" && loop != nullptr && loop->parent->form == Form::Block && counts_by_itself(outline, *loop)) {
+    if (site.intent.leaves_loop_on_shared_data) return;
     patch.insert(outline.begin_of(loop->first),
                  fmt::format("bool {} = true;\n{}", flag, outline.indent_of(loop->first)));
-    patch.replace(test, fmt::format("{0} = {0} && !({1});", flag, condition));
+    patch.replace(test, fmt::format("{0} = {0} && {1};", flag, stays));
     if (!guard_all(outline, Statements(block.children).first(position), flag, patch) ||
         !guard_all(outline, rest, flag, patch))
       return;
@@ -157,7 +166,7 @@ void propose_exit_guard(const Outline& outline, const Statement& block, size_t p
     const auto last =
         std::find_if(rest.rbegin(), rest.rend(), [&](const Statement* each) { return holds_barrier(outline, *each); });
     if (last == rest.rend() || !guard_all(outline, {rest.begin(), last.base()}, flag, patch)) return;
-    patch.replace(test, fmt::format("const bool {} = !({});", flag, condition));
+    patch.replace(test, fmt::format("const bool {} = {};", flag, stays));
     if (last != rest.rbegin()) patch.add_statement_after(**last, fmt::format("if (!{}) {};", flag, exit));
   } else {
     return;
@@ -197,28 +206,53 @@ void propose_hoisting(const FixSite& site, std::vector<Patch>& patches) {
   }
 }
 
+// if (c) x = work_group_reduce_add(v);  ->  const int sum = work_group_reduce_add(c ? v : 0);  if (c) x = sum;
+void propose_collective_hoisting(const FixSite& site, std::vector<Patch>& patches) {
+  const Outline& outline = site.outline;
+  for (const size_t name : site.tokens) {
+    const Statement& statement = *outline.statement_at(name);
+    const bool adds = outline[name].ends_with("_add") && outline[name + 1] == "(";
+    if (!adds || site.intent.collective_type.empty() || statement.form != Form::Simple) continue;
+    const bool opens_block = statement.parent->form == Form::Block && statement.parent->children.front() == &statement;
+    const Statement* arm = opens_block ? statement.parent : &statement;
+    const Statement* branch = arm->parent;
+    if (branch == nullptr || branch->form != Form::If || branch->children.front() != arm ||
+        branch->parent->form != Form::Block || may_assign(outline, branch->header))
+      continue;
+    // Elsewhere in the statement, the call might be skipped or come after an effect.
+    const TokenSpan call{name, outline.partner_of(name + 1) + 1};
+    if (!is_assignment_operator(outline[name - 1]) || call.end + 1 != statement.end) continue;
+    const bool is_choice = outline.mentions(branch->header, "?") || outline.mentions(branch->header, ",");
+    const std::string sum = unused_name(outline, "sum");
+    patches.emplace_back(outline, "let every work-item take part, and add 0 if it has nothing to add")
+        .insert(outline.begin_of(branch->first),
+                fmt::format("const {} {} = {}({} ? {} : 0);\n{}", site.intent.collective_type, sum, outline[name],
+                            is_choice ? as_operand(outline, branch->header) : outline.text_of(branch->header),
+                            outline.text_of({name + 2, call.end - 1}), outline.indent_of(branch->first)))
+        .replace(call, sum);
+  }
+}
+
 void propose_exit_guards(const FixSite& site, std::vector<Patch>& patches) {
   for (const Statement* statement : site.statements) {
     for (const Statement* block = statement->parent; block != nullptr; block = block->parent) {
       // The last exit first: an earlier one then guards its flag too.
       for (size_t position = block->children.size(); block->form == Form::Block && position-- > 0;) {
-        propose_exit_guard(site.outline, *block, position, patches);
+        propose_exit_guard(site, *block, position, patches);
       }
     }
   }
 }
 
 void propose_bounds_guards(const FixSite& site, std::vector<Patch>& patches) {
+  if (!site.intent.is_past_the_data) return;
   const Outline& outline = site.outline;
   for (const size_t token : site.tokens) {
     const Statement& statement = *outline.statement_at(token);
     if (statement.form != Form::Simple || statement.parent->form != Form::Block || outline[token + 1] != "[") continue;
     const TokenSpan index{token + 2, outline.partner_of(token + 1)};
     if (may_assign(outline, index)) continue;
-    const bool is_primary =
-        index.size() == 1 || (outline[index.first + 1] == "(" && outline.partner_of(index.first + 1) + 1 == index.end);
-    const std::string shown =
-        (is_primary && outline.is_name(index.first)) ? outline.text_of(index) : "(" + outline.text_of(index) + ")";
+    const std::string shown = as_operand(outline, index);
     for (const std::string& length : lengths_of(site, token)) {
       Patch& patch = patches.emplace_back(outline, "add a bounds guard");
       if (is_declaration(outline, statement)) {

@@ -139,6 +139,7 @@ BarrierPlaces barrier_places(const FixSite& site) {
 }  // namespace
 
 void propose_atomics(const FixSite& site, std::vector<Patch>& patches) {
+  if (!site.intent.shares_element) return;
   for (const Statement* statement : site.statements) {
     if (statement->form != Statement::Form::Simple) continue;
     propose_atomic_steps(site, *statement, patches);

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "checker/fixes/intent.h"
 #include "checker/fixes/outline.h"
-#include "checker/outcome/outcome.h"
 
 namespace clverify::checker {
 
@@ -43,6 +43,7 @@ class Patch {
 struct FixSite {
   const Outline& outline;
   const Finding& finding;
+  Intent intent;
   std::vector<const Outline::Function*> functions;  // that may be edited
   std::vector<size_t> tokens;                       // at which its labels start, in the order of the source
   std::vector<const Statement*> statements;         // around those tokens, and then those that call their functions
@@ -53,6 +54,7 @@ void propose_atomics(const FixSite& site, std::vector<Patch>& patches);
 void propose_barriers(const FixSite& site, std::vector<Patch>& patches);
 void propose_volatile(const FixSite& site, std::vector<Patch>& patches);
 void propose_hoisting(const FixSite& site, std::vector<Patch>& patches);
+void propose_collective_hoisting(const FixSite& site, std::vector<Patch>& patches);
 void propose_exit_guards(const FixSite& site, std::vector<Patch>& patches);
 void propose_bounds_guards(const FixSite& site, std::vector<Patch>& patches);
 

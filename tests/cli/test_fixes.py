@@ -15,6 +15,10 @@ BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
 CURES = {
     "atomic": ("  a[i / 2] -= n + 1;\n", "  atomic_sub(&a[i / 2], n + 1);\n"),
     "ticket": ("  out[i] = (*a)++;\n", "  out[i] = atomic_inc(a);\n"),
+    "row sums": ("  for (int r = 0; r < n; r++) a[r] += i;\n", "  for (int r = 0; r < n; r++) atomic_add(&a[r], i);\n"),
+    "collective": ("  if (i < n)\n    out[i] = work_group_scan_exclusive_add(a[i]);\n",
+                   "  const int sum = work_group_scan_exclusive_add(i < n ? a[i] : 0);\n"
+                   "  if (i < n)\n    out[i] = sum;\n"),
     "maximum": ("  a[0] = max(i, a[0]);\n", "  atomic_max(&a[0], i);\n"),
     "flags": (f"  a[i] = i;\n  {BARRIER}\n  out[i] = a[63 - i];\n",
               "  a[i] = i;\n  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n  out[i] = a[63 - i];\n"),
@@ -45,7 +49,7 @@ class Fixes(Case):
         for name, (before, after) in CURES.items():
             with self.subTest(name):
                 file = self.write("k.cl", HEAD + before + "}\n")
-                self.report("verified", "k.cl", *LAUNCH, "--arg", "n=50", "--fix")
+                self.report("verified", "k.cl", *LAUNCH, "--arg", "n=50", "--cl-std", "CL2.0", "--fix")
                 self.assertEqual(file.read_text(), HEAD + after + "}\n")
 
     def test_a_bounds_guard_uses_the_length_and_no_other_argument(self):
@@ -66,6 +70,20 @@ class Fixes(Case):
             file = self.write("k.cl", source)
             self.assertNotIn("= fix", self.text("defect", "k.cl", *launch, "--fix"))
             self.assertEqual(file.read_text(), source)
+
+    def test_what_would_be_proved_but_keep_the_mistake_is_not_offered(self):
+        for about, body in {
+            "an atomic adds twice where the last work-items are clamped": "a[min(i, n)] += 7;",
+            "or where a stride is wrong": "for (int j = i; j < 200; j += n) a[j]++;",
+            "a guard drops what does not fit": "t[i + n] = i;",
+            "or hides a wrong index": "out[i] = t[a[i]];",
+            "a work-item that has settled is needed again":
+                f"t[i] = a[i]; {BARRIER}\nfor (int r = 0; r < n; r++) {{\nint x = t[i / 2];\nif (x >= t[i]) break;\n"
+                f"{BARRIER}\nt[i] = x;\n{BARRIER}\n}}",
+        }.items():
+            with self.subTest(about):
+                self.write("k.cl", HEAD + body + "\n}\n")
+                self.assertNotIn("= fix", self.text("defect", "k.cl", *LAUNCH, "--arg", "n=50"))
 
     def test_only_fix_edits_and_it_keeps_every_other_byte(self):
         def saved(text):
