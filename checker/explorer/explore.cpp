@@ -15,6 +15,7 @@ constexpr int64_t kLeastFuelForRerun = 20'000'000;
 constexpr int64_t kFuelForOneSchedule = 30'000'000;
 constexpr uint64_t kMaxItemsMerged = 256;
 constexpr int kMaxUnrealFindings = 8;
+constexpr const char* kBenignSoFar = "two racing writes store the same value in some schedules, perhaps not in all";
 constexpr const char* kStoppedAtError = "the search stopped at the first error";
 
 bool has_error(const Exploration& exploration) {
@@ -111,8 +112,9 @@ class LaunchExplorer {
       return !has_error(result) && unreal_findings_ < (guesses ? 1 : kMaxUnrealFindings);
     };
     SearchResult searched = search(machine, options);
-    if (machine.has_benign_race_on_data && (searched.states > 0 || machine.has_merged))
-      machine.note_obstacle({}, "two racing writes store the same value in some schedules, perhaps not in all");
+    const bool skips_values = searched.states > 0 || machine.has_merged || plan_.has_unordered_updates;
+    if (machine.has_benign_race_on_data && skips_values && !plan_.follows_stored_values)
+      machine.note_obstacle({}, kBenignSoFar);
 
     result.steps = static_cast<uint64_t>(fuel_ - machine.fuel);
     result.is_complete = searched.is_complete && !machine.obstacle;
@@ -195,9 +197,15 @@ Exploration explore(semantics::Context& context, const semantics::Launch& launch
     return {.obstacle = {{}, "there are too many work-items to run them all"}};
   }
   const Plan plan(launch);
+  std::optional<Plan> fuller_plan;
   std::optional<Exploration> all;
   for (const semantics::Launch& sized : with_each_sub_group_size(launch, settings, plan.depends_on_sub_group_size)) {
     Exploration next = LaunchExplorer(context, sized, plan, settings, fuel).run();
+    if (next.obstacle.text == kBenignSoFar) {
+      if (!fuller_plan) fuller_plan.emplace(launch, true);
+      Exploration fuller = LaunchExplorer(context, sized, *fuller_plan, settings, fuel).run();
+      if (fuller.is_complete || has_error(fuller)) next = std::move(fuller);
+    }
     if (all) {
       merge_sizes(*all, std::move(next));
     } else {

@@ -57,6 +57,10 @@ Machine::Status Machine::advance(World& world, std::vector<World>& forks) {
   } catch (const Unsupported& unsupported) {
     abandon(unsupported.place(), unsupported.what());
   }
+  if (world.last_guess && interruption_ != Status::Found) {
+    guesses_.add_exit(*world.last_guess);
+    world.last_guess.reset();
+  }
   return interruption_.value_or(Status::Settled);
 }
 
@@ -82,9 +86,12 @@ void Machine::merge_with_other_guesses() {
   World& world = *world_;
   world.has_guessed = false;
   const Digest clocks = rules.compares_clocks ? world.races.shadow.fingerprint(world.races.order) : 0;
-  if (after_guesses_.insert(digest_of(world.step, fingerprint(world), clocks, world.accesses > 1, world.made_headway))
-          .second)
-    return;
+  const Digest key = digest_of(world.step, fingerprint(world), clocks, world.accesses > 1, world.made_headway);
+  const auto [state, is_new] = after_guesses_.try_emplace(key, after_guesses_.size());
+  guesses_.add_state(state->second);
+  if (world.last_guess) guesses_.add_step(*world.last_guess, state->second);
+  world.last_guess = is_new ? std::optional(state->second) : std::nullopt;
+  if (is_new) return;
   has_merged = true;
   drop();
 }

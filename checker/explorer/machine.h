@@ -8,13 +8,14 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "checker/checks/fault_checks.h"
 #include "checker/checks/race_check.h"
 #include "checker/explorer/liveness.h"
 #include "checker/explorer/path.h"
+#include "checker/explorer/trap_finder.h"
 
 namespace clverify::checker {
 
@@ -33,6 +34,8 @@ struct Event {
   bool changes_memory() const { return before != after; }
 };
 
+struct LaunchProgress;
+
 struct World {
   semantics::Processes processes;
   RaceState races;
@@ -41,12 +44,14 @@ struct World {
   uint64_t started_groups = 0;
   uint64_t live_groups = 0;
   CopyOnWrite<std::vector<Event>> trail;
+  std::optional<CopyOnWrite<LaunchProgress>> launch;  // the latest of a .cvl program
 
   // Since the last step began.
   uint64_t step = 0;  // a number that no other step has
   bool has_guessed = false;
-  bool only_tests = false;  // the guard of a `$when`
-  bool is_refused = false;  // by that guard, so the step might as well not have begun
+  std::optional<uint32_t> last_guess;  // the state after it, as Machine numbers those
+  bool only_tests = false;             // the guard of a `$when`
+  bool is_refused = false;             // by that guard, so the step might as well not have begun
   uint32_t accesses = 0;
 
   bool made_headway = false;  // it went round a loop that is not meant to end, or made a free choice
@@ -109,6 +114,7 @@ class Machine : public semantics::Observer {
   void note_obstacle(Place place, std::string text);
   void note_exhaustion();
   void limit_fuel(int64_t most) { fuel = std::min(fuel, most); }
+  bool may_guess_for_ever() const { return guesses_.has_trap(); }  // so that its world never settles
   bool may_need_lazy_contents() const { return needs_lazy_contents || is_deciding_on_lazy_contents_; }
 
   const Rules rules;
@@ -181,7 +187,8 @@ class Machine : public semantics::Observer {
   bool is_deciding_on_lazy_contents_ = false;
   std::map<std::tuple<Agent, const ir::Instruction*, uint64_t>, std::vector<NamedValue>> variables_;  // by offset
   uint64_t steps_ = 0;
-  std::unordered_set<Digest, LowBits> after_guesses_;
+  std::unordered_map<Digest, uint32_t, LowBits> after_guesses_;
+  TrapFinder guesses_;
   std::map<const ir::Function*, Liveness> liveness_;
 };
 

@@ -63,8 +63,9 @@ std::optional<semantics::Location> fixed_target(const semantics::Launch& launch,
 
 }  // namespace
 
-Plan::Plan(const semantics::Launch& launch)
+Plan::Plan(const semantics::Launch& launch, bool are_stores_relevant)
     : kernel(*launch.kernel),
+      follows_stored_values(are_stores_relevant),
       dependence(kernel, &launch),
       wait_loops(find_wait_loops(dependence)),
       roles_(kernel.instructions.size()) {
@@ -160,7 +161,14 @@ void Plan::find_relevant() {
     if (instruction.op == ir::Op::Atomic && instruction.as<ir::AtomicOp>() == ir::AtomicOp::CompareExchange)
       seeds.push_back(id);
   }
+  Regions stored = 0;
+  for (const ir::ValueId id : dependence.writers) {
+    if (!follows_stored_values || kernel[id].op == ir::Op::Atomic) continue;
+    stored |= dependence.writes(kernel[id]) & kSharedRegions;
+    if ((dependence.writes(kernel[id]) & kSharedRegions) != 0) seeds.push_back(id);
+  }
   relevant = dependence.slice(seeds);
+  relevant.reads |= stored;
 }
 
 void Plan::survey() {

@@ -30,13 +30,15 @@ class Plan {
     std::vector<semantics::ByteRange> stated;  // bytes that assumptions read, which are left as those say
   };
 
-  explicit Plan(const semantics::Launch& launch);
+  // Whether two racing writes store the same value in every schedule is known only if what is stored is relevant.
+  explicit Plan(const semantics::Launch& launch, bool are_stores_relevant = false);
 
   Role role_of(const ir::Instruction& instruction) const { return roles_[&instruction - kernel.instructions.data()]; }
   bool depends_on_data(bool starts_free) const;  // whether buffer contents are relevant, those that start free aside
   bool is_same_for_all(ir::ValueId value) const;
 
   const ir::Function& kernel;
+  const bool follows_stored_values;
   const Dependence dependence;
   const std::vector<WaitLoop> wait_loops;
   Slice relevant;

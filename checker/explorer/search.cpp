@@ -40,9 +40,10 @@ class Search {
     }
     if (!is_stopped_) look_for_deadlock();
     if (machine_.fuel <= 0) machine_.note_exhaustion();
-    // A group that never ends keeps the later ones from being looked at.
     if (options_.runs_groups_apart && result_.executions == 0 && !is_stopped_)
       machine_.note_obstacle({}, "no run of this launch ends");
+    if (pending_.empty() && !is_stopped_ && (before_last_group_.has_trap() || machine_.may_guess_for_ever()))
+      machine_.note_obstacle({}, "a loop may never end, which keeps other work-items from being looked at");
     result_.is_complete = pending_.empty() && !is_stopped_ && !machine_.obstacle;
     result_.states = graph_.nodes.size() - 1;
     if (result_.executions != 1 || !result_.is_complete || has_choices_ || machine_.has_merged) result_.memory.reset();
@@ -93,6 +94,8 @@ class Search {
     std::vector<World> forks;
     const bool is_settled = settle(world, forks);
     for (World& fork : forks) pending_.push_back({std::move(fork), move, std::nullopt});
+    if (!is_settled || world.live_groups == 0 || world.started_groups != graph_.nodes[move.edge.from].started_groups)
+      before_last_group_.add_exit(move.edge.from);
     if (!is_settled) return;
     if (world.live_groups != 0) return arrive(std::move(world), move);
     ++result_.executions;
@@ -118,6 +121,10 @@ class Search {
     if (machine_.rules.compares_clocks) key = digest_of(key, world.races.shadow.fingerprint(world.races.order));
     const auto [known, is_new] = numbers_.try_emplace(key, graph_.nodes.size());
     edge.to = known->second;
+    if (options_.runs_groups_apart && world.started_groups < options_.groups) {
+      before_last_group_.add_state(edge.to);
+      before_last_group_.add_step(edge.from, edge.to);
+    }
     edge.stands_for_others = std::any_of(move.twins.begin(), move.twins.end(),
                                          [&](const StateGraph::Edge& twin) { return twin.unit != edge.unit; });
     if (options_.fairness) graph_.edges.push_back(edge);
@@ -268,6 +275,7 @@ class Search {
   const SearchOptions& options_;
   StateGraph graph_;  // node 0 is before the start
   std::unordered_map<Digest, uint32_t, LowBits> numbers_;
+  TrapFinder before_last_group_;  // if groups run apart
   std::vector<Pending> pending_;
   SearchResult result_;
   bool is_stopped_ = false;

@@ -43,7 +43,12 @@ void expect_all(std::initializer_list<ExploreCase> cases) {
     const std::string proof = !result.is_complete            ? "undecided"
                               : result.preconditions.empty() ? "proved"
                                                              : "conditional";
-    EXPECT_EQ(result.findings.empty() ? proof : kinds_of(result.findings), test.expected)
+    const std::string kinds = kinds_of(result.findings);
+    const bool hides_gap = kinds == "benign-race" && !result.is_complete;
+    EXPECT_EQ(kinds.empty() ? proof
+              : hides_gap   ? kinds + " " + proof
+                            : kinds,
+              test.expected)
         << test.about << ": " << result.obstacle.text;
   }
 }
@@ -61,9 +66,12 @@ TEST(Explore, RacesAndBarriers) {
       {"the same constant", 2, 4, "a[0] = 7;", "benign-race"},
       {"the same input", 2, 4, "a[0] = b[5];", "benign-race"},
       {"inputs that may differ", 2, 4, "a[0] = b[I];", "data-race"},
-      {"on the second path only", 1, 2, "int p = b[0], q = b[1]; if (p != q) t[L] = 0; a[0] = L ? p : q;",
+      {"on the second path only", 1, 2, "int p = b[0], q = b[1]; if ((p != q) == (L < 9)) t[L] = 0; a[0] = L ? p : q;",
        "benign-race data-race"},
       {"on no path", 1, 2, "int p = b[0], q = b[1]; if (p == q) a[0] = L ? p : q;", "benign-race"},
+      {"or in another order of the atomics", 1, 4, "a[0] = (atomic_inc(&w) == 2) & (L == 1);", "benign-race data-race"},
+      {"or in none", 1, 4, "a[0] = atomic_inc(&w) < 4;", "benign-race"},
+      {"behind a group that may never end", 2, 2, "if (b[0] == 5) { if (G == 0) for (;;) {} a[0] = L; }", "undecided"},
       {"a race on one input value", 1, 4, "if (b[2] == 12345) a[0] = L;", "data-race"},
       {"a race on a float", 1, 4, "if (x[L] > 100.0f) a[0] = L;", "data-race"},
       {"what is required is no race", 1, 4, "__requires(b[L] == L); a[b[L]] = L;", "proved"},
