@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "checker/explorer/explorer.h"
 #include "checker/fixes/find_fix.h"
 #include "checker/host/check_host.h"
 #include "checker/kernel/check_launch.h"
+#include "checker/program/check_program.h"
 #include "checker/story/picture.h"
 #include "checker/story/story.h"
 #include "cli/cache.h"

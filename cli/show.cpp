@@ -8,7 +8,7 @@
 #include "cli/launch_request.h"
 #include "cli/scheduler.h"
 #include "ir/passes.h"
-#include "report/launch_program.h"
+#include "report/cvl/launch_program.h"
 #include "support/error.h"
 
 namespace clverify::cli {

@@ -56,12 +56,20 @@ std::vector<Note> notes_of(const Report& report, const Entry& entry) {
     for (const std::string& line : entry.replay->evidence) notes.push_back({"device", line});
   }
   if (entry.witness_path.empty()) return notes;
-  if (entry.finding.witness.launch && !entry.replay) {
+  const std::optional<checker::WitnessLaunch>& launch = entry.finding.witness.launch;
+  if (launch && !launch->is_spawned() && !entry.replay) {
     notes.push_back({"see it on a device", "clverify replay " + shell_word(entry.witness_path)});
   } else {
     notes.push_back({"witness", entry.witness_path});
   }
   return notes;
+}
+
+std::vector<Label> obstacles_of(const Subject& subject) {
+  std::vector<Label> obstacles = subject.outcome.obstacles;
+  if (subject.verdict == checker::Verdict::Defect)
+    std::erase_if(obstacles, [](const Label& obstacle) { return obstacle.place.file.empty(); });
+  return obstacles;
 }
 
 std::vector<Note> notes_of(const Subject& subject) {

@@ -11,6 +11,9 @@ namespace clverify::report {
 // The diagnostic's own notes, then where else it shows and how to replay it.
 std::vector<Note> notes_of(const Report& report, const Entry& entry);
 
+// Beside a defect, only those that have a place of their own.
+std::vector<Label> obstacles_of(const Subject& subject);
+
 // What was proved, assumed and left out, and what to do next.
 std::vector<Note> notes_of(const Subject& subject);
 

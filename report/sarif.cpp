@@ -120,7 +120,7 @@ Sarif notifications(const Report& report) {
   for (const Label& warning : report.warnings) add("note", warning);
   for (const Subject& subject : report.subjects) {
     for (const Label& error : subject.outcome.errors) add("error", error);
-    for (const Label& obstacle : subject.outcome.obstacles) add("warning", obstacle);
+    for (const Label& obstacle : obstacles_of(subject)) add("warning", obstacle);
     if (subject.verdict != checker::Verdict::Conditional) continue;
     std::string text = heading_of(subject);
     for (const std::string& line : requires_lines(subject.outcome)) text += "\n" + line;

@@ -174,7 +174,7 @@ class TextWriter {
     }
     if (subject.verdict == checker::Verdict::Error) return;
     const bool is_detailed = style_.is_verbose || report_.subjects.size() == 1;
-    for (const Label& obstacle : outcome.obstacles) {
+    for (const Label& obstacle : obstacles_of(subject)) {
       const bool is_named = report_.subjects.size() > 1 && !outcome.subject.empty();
       write_label("inconclusive", kYellow,
                   {obstacle.place.file.empty() ? outcome.place : obstacle.place,

@@ -313,7 +313,10 @@ void Interpreter::Engine::announce_use(const Process& process, Value value, Use 
 }
 
 Value Interpreter::Engine::work_item_value(const Process& process, ir::WorkItemQuery what, uint64_t dimension) const {
-  if (!owner_.grid) broken_invariant("a kernel runs without a grid");
+  if (!owner_.grid) {
+    throw Unsupported(next_instruction(process).range.place(),
+                      "only a work-item has ids, and no `$launch` has made this process one");
+  }
   const auto values = [](const Triple& id) {
     return Grid::Values{Value::of(id[0]), Value::of(id[1]), Value::of(id[2])};
   };

@@ -38,7 +38,8 @@ class Dependence {
   Regions reads(const ir::Instruction& instruction) const;
   Regions writes(const ir::Instruction& instruction) const;
   Regions touches(const ir::Instruction& instruction) const { return reads(instruction) | writes(instruction); }
-  Regions region_of(semantics::ObjectId object) const;  // of the launch's memory
+  Regions region_of(semantics::ObjectId object) const;                                // of the launch's memory
+  bool names(semantics::ObjectId object) const { return regions_.contains(object); }  // as an argument or a global
 
   bool is_exit(uint32_t loop, ir::BlockId block) const;
   bool has_exit(uint32_t loop) const;

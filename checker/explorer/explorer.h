@@ -67,8 +67,4 @@ bool may_wait(const ir::Function& kernel);
 // Deadlock and `progress-assumption`, for a kernel that may wait, at any launch size, fixed or open.
 Outcome check_progress(semantics::Context& context, const semantics::Launch& launch, const Settings& settings);
 
-// A .cvl program, from `main`.
-Outcome check_concurrent_program(semantics::Context& context, const std::shared_ptr<const ir::Module>& module,
-                                 const Settings& settings);
-
 }  // namespace clverify::checker

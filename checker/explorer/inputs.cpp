@@ -83,6 +83,11 @@ std::map<semantics::ObjectId, const ir::Type*> objects_handed(const semantics::L
     const semantics::ObjectId object = launch.memory.locate(launch.arguments[i].front()).object;
     if (object != semantics::kNoObject) objects.emplace(object, type->is_aggregate() ? type : type->element);
   }
+  for (const ir::Instruction& instruction : launch.kernel->instructions) {
+    if (instruction.op != ir::Op::GlobalAddress) continue;
+    const ir::Global& global = launch.module->globals[instruction.immediate];
+    if (global.is_input) objects.emplace(launch.globals[instruction.immediate].object, global.variable.type);
+  }
   return objects;
 }
 

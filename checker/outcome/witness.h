@@ -44,6 +44,9 @@ struct WitnessLaunch {
   std::optional<unsigned> sub_group_size;  // if it matters
   std::vector<WitnessArgument> arguments;
   std::vector<WitnessBuffer> buffers;
+
+  // Whether the work-items are processes of a .cvl program.
+  bool is_spawned() const { return !program.units.empty() && program.units.front()->name().ends_with(".cvl"); }
 };
 
 // A work-item or process that takes part in the fault, at the moment when it does.
@@ -72,7 +75,7 @@ struct Step {
 };
 
 struct Witness {
-  std::optional<WitnessLaunch> launch;  // none for a fault of the host, or of a .cvl program
+  std::optional<WitnessLaunch> launch;  // none unless the fault is a work-item's
   std::vector<NamedValue> inputs;       // what the run chose for `rand()`, `$input`, ...
   std::vector<Actor> actors;
   std::vector<Step> schedule;

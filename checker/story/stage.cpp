@@ -1,5 +1,6 @@
 #include "checker/story/stage.h"
 
+#include "checker/program/as_kernel.h"
 #include "frontend/frontend.h"
 #include "ir/passes.h"
 #include "semantics/collectives.h"
@@ -106,7 +107,9 @@ bool Stage::meet(semantics::Processes& processes, uint32_t slot, semantics::Team
 }
 
 semantics::Launch launch_of(semantics::Context& context, const WitnessLaunch& witness) {
-  const auto module = frontend::compile(ir::Language::OpenClC, witness.program, context.deadline);
+  const auto module = witness.is_spawned()
+                          ? as_kernel_module(frontend::compile(ir::Language::Cvl, witness.program, context.deadline))
+                          : frontend::compile(ir::Language::OpenClC, witness.program, context.deadline);
   auto kernel = std::make_shared<const ir::Function>(
       ir::flatten(*module, *module->find_function(witness.kernel), context.deadline));
   semantics::Launch launch = semantics::Launch::open(context, module, std::move(kernel));

@@ -48,6 +48,7 @@ Replay replay(Kind kind, const checker::Witness& witness, const std::optional<st
     const Device& device = choose_device(devices, wanted_device);
     device_name = device.name;
     if (!witness.launch) throw Unavailable("the fault is not inside a kernel, so there is nothing to run");
+    if (witness.launch->is_spawned()) throw Unavailable("a .cvl program does not run on a device");
     const Experiment experiment = experiment_for(kind);
     const Scene scene(witness);
     const Rig rig(scene, device);

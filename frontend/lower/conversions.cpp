@@ -49,7 +49,7 @@ void check_spaces(Unit& unit, const Operand& value, const ir::Type& to) {
   const ir::Space space = to.pointee.space;
   if (from == space || from == ir::Space::Generic || is_null_constant(unit, value)) return;
   if (space != ir::Space::Generic) fail_conversion(value, to, ", which is in another address space");
-  if (from != ir::Space::Private && unit.dialect.cl_version < 200) {
+  if (from != ir::Space::Private && unit.dialect.is_opencl() && unit.dialect.cl_version < 200) {
     unit.warn(value.range, fmt::format("converting `{}` to `{}` needs the generic address space of -cl-std=CL2.0",
                                        ir::to_string(*value.type), ir::to_string(to)));
   }

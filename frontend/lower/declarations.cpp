@@ -153,6 +153,7 @@ void define_global(Unit& unit, const Variable& variable, Symbol& symbol) {
   const ir::Qualifiers& qualifiers = symbol.type.qualifiers;
   ir::Global& global = unit.module().globals[symbol.global];
   if (unit.runtime_sizes.contains(symbol.type.type)) fail(range, "the length of this array must be a constant");
+  global.is_input |= variable.words.has(Word::Input);
   if (!variable.has_value()) {
     if (symbol.type.type->kind == ir::TypeKind::Array && !symbol.type.type->is_complete) {
       return;  // a later declaration may give its length
@@ -169,7 +170,6 @@ void define_global(Unit& unit, const Variable& variable, Symbol& symbol) {
     global.variable = {global.variable.name, symbol.type.type, range};
   }
   global.is_defined = true;
-  global.is_input |= variable.words.has(Word::Input);
   global.is_constant = qualifiers.space == ir::Space::Constant || (qualifiers.is_const && !qualifiers.is_volatile);
   if (variable.has_value()) unit.program.has_initializer[symbol.global] = true;
   const bool is_done = variable.has_value() ? initialize_statically(unit, variable, symbol)
@@ -183,7 +183,8 @@ void define_global(Unit& unit, const Variable& variable, Symbol& symbol) {
 void lower_static(Unit& unit, Variable variable) {
   const SourceRange range = variable.name.range;
   variable.type.qualifiers.space = space_of_static(unit, variable);
-  if (variable.type.qualifiers.space == ir::Space::Local && !unit.builder().function().is_kernel) {
+  if (variable.type.qualifiers.space == ir::Space::Local && unit.dialect.is_opencl() &&
+      !unit.builder().function().is_kernel) {
     unit.warn(range, "only a kernel may declare a `__local` variable");
   }
   const bool has_linkage = unit.is_at_file_scope() || variable.words.has(Word::Extern);

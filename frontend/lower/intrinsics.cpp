@@ -8,6 +8,7 @@
 #include "frontend/lower/calls.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/expressions.h"
+#include "frontend/lower/work_item_primitives.h"
 
 namespace clverify::frontend {
 namespace {
@@ -86,7 +87,11 @@ Operand write_bytes(Unit& unit, const ast::Expr& call) {
     fail(call.range, "these arguments do not fit");
   const ir::ValueId from = kOp == ir::Op::Copy ? source.id() : convert(unit, source, unit.common.character).id();
   const ir::ValueId bytes = as_index(unit, lower_expression(unit, *call.list[2]));
-  unit.at(call.range).emit({.op = kOp, .space = target.type->pointee.space, .operands = {target.id(), from, bytes}});
+  unit.at(call.range)
+      .emit({.op = kOp,
+             .space = target.type->pointee.space,
+             .flags = {.is_volatile = target.type->pointee.is_volatile},
+             .operands = {target.id(), from, bytes}});
   return scalar_value(unit.types().pointer(unit.common.void_type, target.type->pointee), target.id(), call.range);
 }
 
@@ -222,6 +227,9 @@ constexpr Intrinsic kIntrinsics[] = {
 }  // namespace
 
 std::optional<Operand> lower_intrinsic(Unit& unit, const ast::Expr& call, const Token& name) {
+  if (unit.dialect.is_cvl()) {
+    if (std::optional<Operand> result = lower_work_item_primitive(unit, call, name)) return result;
+  }
   const std::string_view text = name.text();
   if (text[0] != '_' && text[0] != '$' && (text != "vec_step" || !unit.dialect.is_opencl())) return std::nullopt;
   if (unit.defined_functions.contains(name.name)) return std::nullopt;

@@ -82,6 +82,7 @@ constexpr Spelling kSpellings[] = {
 
     {"$input", Word::Input, Where::Cvl}, {"$spawn", Word::Spawn, Where::Cvl}, {"$when", Word::When, Where::Cvl},
     {"$atomic", Word::AtomicBlock, Where::Cvl}, {"$parfor", Word::Parfor, Where::Cvl},
+    {"$local", Word::Local, Where::Cvl}, {"$constant", Word::Constant, Where::Cvl},
 };
 // clang-format on
 

@@ -82,7 +82,7 @@ std::string subject_html(const Subject& subject) {
   const checker::Outcome& outcome = subject.outcome;
   std::string html;
   for (const Label& error : outcome.errors) html += label_html("error", error);
-  for (const Label& obstacle : outcome.obstacles) html += label_html("inconclusive", obstacle);
+  for (const Label& obstacle : obstacles_of(subject)) html += label_html("inconclusive", obstacle);
   if (subject.verdict >= checker::Verdict::Defect || outcome.subject.empty()) return html;
   std::string body;
   for (const std::string& line : requires_lines(outcome)) body += escaped(line) + "\n";

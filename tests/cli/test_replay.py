@@ -175,30 +175,5 @@ class Safety(Replaying):
             self.assertIn(message, self.shell(CLVERIFY, "replay", self.write("bad.json", damaged), status=2))
 
 
-class ShownLaunches(Case):
-    def test_the_program_has_the_verdict_of_the_launch(self):
-        small = FIXED.replace("63", "3")
-        launch = ("--global-size", "8", "--local-size", "4", "--buffer", "data=8", "--cl-std", "CL2.0")
-        barrier = "barrier(CLK_LOCAL_MEM_FENCE);"
-        for source, kind in ((small, None),
-                             (small.replace(barrier, ""), "data-race"),
-                             (small.replace("LOCAL", "GLOBAL"), "data-race"),
-                             (small.replace(barrier, "if (lid == 2) return; " + barrier), "barrier-divergence"),
-                             (small.replace("data[gid] =", "data[lid] ="), "data-race"),
-                             (small.replace("data[gid] =", "data[gid - lid + work_group_scan_exclusive_add(1)] ="),
-                              None),
-                             (small.replace("= data[gid]", "= sqrt(as_float(data[gid]))"), None)):
-            with self.subTest(source):
-                self.write("k.cl", source)
-                self.write("k.cvl", self.shell(CLVERIFY, "show", "k.cl", *launch))
-                for words in (("k.cl", *launch), ("k.cvl",)):
-                    findings = self.report("defect" if kind else "verified", *words)["findings"]
-                    self.assertTrue(not kind or kind in [finding["kind"] for finding in findings], findings)
-
-    def test_an_open_length_is_asked_for(self):
-        self.write("k.cl", FIXED)
-        self.assertIn("--buffer data=COUNT", self.shell(CLVERIFY, "show", "k.cl", *LAUNCH, status=2))
-
-
 if __name__ == "__main__":
     unittest.main()

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "checker/program/check_program.h"
 #include "tests/checker/explorer/launch_from_text.h"
 
 namespace clverify::checker {
@@ -74,6 +75,8 @@ TEST(Program, Verdicts) {
        "$barrier b = $barrier_create($here, all, id); if (id) $atomic { x = 1; } $group_barrier(b, 0, 0); "
        "if (!id) x = 2;",
        "all = $gbarrier_create($here, 2);", "", "data-race"},
+      {"each spawn has its own copy of a struct", "} struct S { int i; }; void g(struct S s) { flag[s.i] = s.i;",
+       "for (int i = 0; i < 2; i++) $spawn g((struct S){i});", "", "proved"},
       {"a parallel loop", "", "int sum = 0; $parfor (int i : 1 .. 4) $atomic { sum += i; }", "$assert(sum == 10);",
        "proved"},
       {"waiting inside a block lets others in", "$atomic { y++; }", "$atomic { $wait($spawn f(0)); y++; }",

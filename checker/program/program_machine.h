@@ -4,6 +4,7 @@
 #include <set>
 
 #include "checker/explorer/machine.h"
+#include "checker/program/program_launch.h"
 #include "ir/math.h"
 
 namespace clverify::checker {
@@ -23,12 +24,16 @@ class ProgramMachine final : public Machine {
   // What a process that has not finished stands before: "waits for process 2".
   std::string describe_wait(const World& world, uint32_t member) const;
 
+  std::function<void(const semantics::Launch&)> on_launch;  // once all its work-items are spawned
+
  private:
   void handle(const semantics::Stop& stop) override;
   bool coordinate(uint32_t slot) override;
   Actor actor_of(const Record& earlier) const override;
 
   void watch_loops(const ir::Function& function);
+  void handle_spawn(const ir::Function* callee);
+  Place place_of_next() { return semantics::next_instruction(member().process).range.place(); }
   void spawn(const ir::Function& function, std::span<const semantics::Value> arguments);
   bool takes_step();
   bool has_plain_code_pending() const;
@@ -60,7 +65,19 @@ class ProgramMachine final : public Machine {
   void move_bytes(bool is_fill);
   void release();
 
+  // In program_launch.cpp.
+  const LaunchProgress* unfinished_launch() const;
+  void begin_launch();
+  void spawn_work_item(const ir::Function& function, std::vector<semantics::Value> arguments);
+  void prepare_launch(LaunchProgress& progress);
+  bool is_work_item(semantics::Value handle) const;
+  void await_work_item(uint64_t handle);
+  void take_results(LaunchProgress& progress);
+  void check_against_work_items(const semantics::Access& access);
+  void require_settled_launch();
+
   const semantics::Launch& program_;
+  std::shared_ptr<const ir::Module> kernel_module_;
   std::set<const ir::Instruction*> endless_loops_;                    // by the instructions of their headers
   std::map<const ir::Instruction*, semantics::TaintId> unset_bytes_;  // by the call that allocates them
 };

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "checker/explorer/program_machine.h"
+#include "checker/program/program_machine.h"
 
 namespace clverify::checker {
 namespace {
@@ -48,6 +48,7 @@ void ProgramMachine::call_library(std::string_view name) {
   }
   if (name == "$current_process") return finish_call(semantics::Value::of(running_.member + 1));
   if (name == "$wait" || name == "$waitall") return wait_for_processes(name == "$waitall");
+  if (name == "$launch") return begin_launch();
   if (name == "$choose_int") return choose_int();
   if (name == "$gbarrier_create") {
     if (!has_concrete_arguments(2)) return;
@@ -79,8 +80,7 @@ void ProgramMachine::call_library(std::string_view name) {
     if (takes_step()) drop();
     return;
   }
-  abandon(semantics::next_instruction(member().process).range.place(),
-          fmt::format("`{}` has no source and no model", name));
+  abandon(place_of_next(), fmt::format("`{}` has no source and no model", name));
 }
 
 bool ProgramMachine::has_concrete_arguments(size_t count) {
@@ -140,13 +140,21 @@ void ProgramMachine::leave_atomic() {
 void ProgramMachine::wait_for_processes(bool has_list) {
   if (!has_concrete_arguments(has_list ? 2 : 1)) return;
   const uint64_t spawned = world_->processes.groups[0]->members.size();
+  if (unfinished_launch() != nullptr && unfinished_launch()->is_spawning()) {
+    member().state = semantics::Member::State::Waiting;
+    return require_settled_launch();
+  }
   if (has_list && argument(1).bits > INT32_MAX) return fail("`$waitall` is given a negative count");
   for (uint64_t i = 0; i < (has_list ? argument(1).bits : 1); ++i) {
     const semantics::Value slot = semantics::Value::pointer(argument(0).object, argument(0).bits + 8 * i);
     const semantics::Value handle =
         has_list ? interpreter_.load(memory(), member().process, slot, ir::Scalar::I64) : argument(0);
     interpreter_.announce_use(member().process, handle, semantics::Use::Argument);
-    if (handle.is_symbolic || handle.bits > spawned) return fail("this waits for a `$proc` that names no process");
+    if (is_work_item(handle)) {
+      await_work_item(handle.bits);
+    } else if (handle.is_symbolic || handle.bits > spawned) {
+      return fail("this waits for a `$proc` that names no process");
+    }
   }
   member().state = semantics::Member::State::Waiting;
   if (member().atomic_depth == 0) return;
@@ -163,7 +171,7 @@ void ProgramMachine::choose_int() {
   const int64_t count = ir::to_signed(argument(0).bits, 32);
   if (count <= 0) return fail("`$choose_int` has nothing to choose from");
   if (static_cast<uint64_t>(count) > kMaxChoices) {
-    return abandon(semantics::next_instruction(member().process).range.place(),
+    return abandon(place_of_next(),
                    fmt::format("`$choose_int` is followed for up to {} values; use an `$input`", kMaxChoices));
   }
   world_->made_headway = true;
@@ -191,9 +199,7 @@ void ProgramMachine::create_barrier() {
 
 void ProgramMachine::call_barrier() {
   if (!has_concrete_arguments(is_at_group_barrier(member().process) ? 3 : 1)) return;
-  if (member().atomic_depth > 0)
-    return abandon(semantics::next_instruction(member().process).range.place(),
-                   "a barrier inside `$atomic` is not modelled");
+  if (member().atomic_depth > 0) return abandon(place_of_next(), "a barrier inside `$atomic` is not modelled");
   if (!memory()[argument(0).object].holds(argument(0).bits, 8)) return fail("this `$barrier` does not exist");
   const semantics::Value shared = interpreter_.load(memory(), member().process, argument(0), ir::Scalar::Pointer);
   if (!memory()[shared.object].holds(shared.bits, 8))

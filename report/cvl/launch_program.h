@@ -1,4 +1,4 @@
-// A launch as a .cvl program: a `$spawn` for each work-item, and a `$barrier` for each group.
+// A launch as a .cvl program: a `$spawn` for each work-item.
 #pragma once
 
 #include <string>

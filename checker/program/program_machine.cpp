@@ -1,4 +1,4 @@
-#include "checker/explorer/program_machine.h"
+#include "checker/program/program_machine.h"
 
 #include <fmt/format.h>
 
@@ -79,18 +79,30 @@ void ProgramMachine::handle(const semantics::Stop& stop) {
     member().state = is_idle ? semantics::Member::State::Paused : semantics::Member::State::Running;
     return;
   }
+  if (is_meeting(stop.instruction->op) || stop.instruction->op == ir::Op::Other)
+    return abandon(place_of_next(), "only a work-item can do this, and no `$launch` has made this process one");
   if (stop.reason == Shared)
     return abandon(stop.instruction->range.place(),
                    "a .cvl program synchronises with `$atomic` and `$when`, not with this");
   const ir::Function* callee = interpreter_.function_at(semantics::operand(member().process, 0));
   if (stop.reason == External) return call_library(callee->name);
-  if (stop.instruction->op != ir::Op::Spawn || callee == nullptr || !callee->is_defined()) {
-    return abandon(stop.instruction->range.place(), "only a function with a body can be spawned");
-  }
+  handle_spawn(callee);
+}
+
+void ProgramMachine::handle_spawn(const ir::Function* callee) {
+  if (callee == nullptr || !callee->is_defined())
+    return abandon(place_of_next(), "only a function with a body can be spawned");
   std::vector<semantics::Value> arguments;
-  for (size_t i = 1; i < stop.instruction->operands.size(); ++i)
+  for (size_t i = 1; i < semantics::next_instruction(member().process).operands.size(); ++i)
     arguments.push_back(semantics::operand(member().process, i));
   world_->only_tests = false;
+  if (unfinished_launch() != nullptr) return spawn_work_item(*callee, std::move(arguments));
+  // The caller's copy of a struct serves its next call too.
+  for (const ir::Parameter& parameter : callee->parameters) {
+    if (!parameter.variable->type->is_aggregate()) continue;
+    semantics::Value& copy = arguments.at((*callee)[parameter.values.front()].immediate);
+    copy.object = memory().add(memory()[copy.object]);
+  }
   const uint32_t child = world_->processes.groups[0]->everyone().end;
   spawn(*callee, arguments);
   world_->races.order.order(std::array{race_check_.agent}, std::array{agent_of(0, child)});
@@ -103,6 +115,9 @@ void ProgramMachine::on_access(const semantics::Access& access) {
   world_->only_tests &= !access.writes;
   // No other process can reach such an object, but another's may have had its id before.
   if (access.memory[access.pointer.object].is_recyclable) return;
+  if (world_->launch) check_against_work_items(access);
+  // What `main` does before its first spawn comes before all else.
+  if (world_->processes.groups[0]->members.size() == 1) return;
   race_check_.remembers = world_->processes[running_].atomic_depth == 0 || has_plain_code_pending();
   check_race(access);
 }
@@ -185,6 +200,7 @@ bool ProgramMachine::try_to_end_barrier(uint32_t member) {
 }
 
 bool ProgramMachine::coordinate(uint32_t /*slot*/) {
+  require_settled_launch();
   const semantics::Team everyone = world_->processes.groups[0]->everyone();
   if (world_->processes.groups[0]->all_are(everyone, semantics::Member::State::Finished)) {
     world_->processes.retire(0);

@@ -1,13 +1,16 @@
 // Checks a .cvl program. As for a launch, the search runs on symbolic inputs, and what it finds is reported only from a
-// second search on concrete ones.
+// second search on concrete ones. Work-items are checked as the kernel that they run.
+#include "checker/program/check_program.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "checker/explorer/deadlock_report.h"
-#include "checker/explorer/explorer.h"
-#include "checker/explorer/program_machine.h"
 #include "checker/explorer/witnesses.h"
+#include "checker/kernel/check_launch.h"
+#include "checker/program/program_machine.h"
 
 namespace clverify::checker {
 namespace {
@@ -18,6 +21,13 @@ constexpr size_t kMaxElementsShown = 16;
 constexpr uint32_t kMaxProcessesWatched = 16;
 constexpr std::array kProgramKinds{Kind::DataRace,      Kind::BarrierDivergence, Kind::Deadlock, Kind::OutOfBounds,
                                    Kind::Uninitialized, Kind::DivisionByZero,    Kind::Assertion};
+constexpr std::pair<std::string_view, std::string_view> kSpellingsInHelp[] = {
+    {"`barrier(", "`$barrier_among($WORK_GROUP, "},
+    {"CLK_LOCAL_MEM_FENCE", "$LOCAL"},
+    {"CLK_GLOBAL_MEM_FENCE", "$GLOBAL"},
+    {"CLK_IMAGE_MEM_FENCE", "$IMAGE"},
+    {"wait_group_events", "$wait_for_copy"},
+    {"memory_scope_device", "$DEVICE"}};
 
 std::string format_input(semantics::Context& context, const semantics::Contents& contents, const ir::Type& type,
                          uint64_t offset) {
@@ -68,6 +78,7 @@ class ProgramChecker {
     for (size_t i = 0; i < module->globals.size(); ++i) {
       if (module->globals[i].is_input) inputs_.push_back(program_.globals[i].object);
     }
+    if (module->find_function("$launch") != nullptr) name_scalar_inputs();
   }
 
   // The first try orders too little, which is quicker, and enough for most programs.
@@ -76,17 +87,46 @@ class ProgramChecker {
       outcome_ = {};
       search_symbolically(false);
     }
-    outcome_.assumptions.emplace_back("every process that can take a step takes one sooner or later");
+    if (!has_launched_ || has_interleaved_)
+      outcome_.assumptions.emplace_back("every process that can take a step takes one sooner or later");
     return std::move(outcome_);
   }
 
  private:
+  // Each becomes one symbol, as a kernel's open argument is, so that preconditions can speak of it.
+  void name_scalar_inputs() {
+    for (const semantics::ObjectId id : inputs_) {
+      const ir::Type& type = *program_.memory[id].type;
+      if (type.kind != ir::TypeKind::Integer && type.kind != ir::TypeKind::Float) continue;
+      const semantics::Value symbol = context_.input(program_.memory[id].name, ir::width_of(type.scalar));
+      program_.memory.store(context_, semantics::Value::pointer(id), type.scalar, symbol, {type.scalar});
+    }
+  }
+
+  void check_work_items(const semantics::Launch& given) {
+    Settings settings = settings_;
+    settings.kinds.erase(Kind::TypeMismatch);  // there is no host to disagree with
+    semantics::Launch launch = given;
+    if (!launch.range.sub_group_size) launch.range.sub_group_size = settings.sub_group_size;
+    Outcome outcome = check_launch(context_, launch, settings).outcome;
+    for (std::string& gap : outcome.not_checked) gap = gap.substr(0, gap.find("; give "));  // options for kernels
+    for (Finding& finding : outcome.findings) {
+      for (Note& note : finding.diagnostic.notes) {
+        for (const auto& [in_kernel, in_program] : kSpellingsInHelp)
+          boost::replace_all(note.text, in_kernel, in_program);
+      }
+    }
+    outcome_.merge(std::move(outcome));
+    has_launched_ = true;
+  }
+
   // False if it stopped at a race that only its forgetting made.
   bool search_symbolically(bool forgets_finished) {
     Rules symbolic = rules(false);
     symbolic.forgets_finished = forgets_finished;
     ProgramMachine machine(context_, program_, symbolic);
     machine.fuel = kFuelForProgram;
+    machine.on_launch = [this](const semantics::Launch& launch) { check_work_items(launch); };
     const SearchResult result =
         search(machine, options([&](const World& world) {
                  for (const Finding& finding : std::exchange(machine.findings, {}))
@@ -100,12 +140,16 @@ class ProgramChecker {
       throw InputError(*machine.failed_assumption, "no run of the program meets this assumption");
     }
     const bool is_proved = result.is_complete && !machine.obstacle;
+    has_interleaved_ = result.states > 0;
     for (const Kind kind : kProgramKinds) {
       if (settings_.kinds.contains(kind))
-        outcome_.checks.try_emplace(kind, is_proved ? Status::Proved : Status::Undecided);
+        outcome_.merge({.checks = {{kind, is_proved ? Status::Proved : Status::Undecided}}});
     }
-    if (!is_proved && outcome_.verdict() != Verdict::Defect && machine.obstacle)
-      outcome_.obstacles.push_back(*machine.obstacle);
+    // It has no place, so it shows only if the error is then suppressed.
+    const Label stopped{{}, "the search stopped at the first error"};
+    if (!is_proved)
+      outcome_.obstacles.push_back(outcome_.verdict() == Verdict::Defect ? stopped
+                                                                         : machine.obstacle.value_or(stopped));
     return is_proved || outcome_.verdict() == Verdict::Defect ||
            (!has_unreal_finding_ && settings_.kinds.contains(Kind::DataRace));
   }
@@ -182,6 +226,8 @@ class ProgramChecker {
   std::vector<semantics::ObjectId> inputs_;
   Outcome outcome_;
   bool has_unreal_finding_ = false;
+  bool has_launched_ = false;
+  bool has_interleaved_ = false;
 };
 
 }  // namespace
