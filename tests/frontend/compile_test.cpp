@@ -106,6 +106,12 @@ TEST(Frontend, SaysWhereAndWhyItRefuses) {
       {"a.cl", "#define F(a) \\\n a + y\nint f() { return \\\n  F(1); }", "4:3: `y` is not declared"},
       {"a.c", "struct s { int a; };\nint f(struct s *p) { return p.a; }",
        "2:31: `s *` has no member `a`; is `->` meant?"},
+      {"a.cl", "void f(int2 v) { v.xx = 1; }", "1:18: this names a component twice"},
+      {"a.cl",
+       "struct V { float x; }; __attribute__((overloadable)) float length(struct V v, int n) { return v.x; }\n"
+       "float f(struct V v) { return length(v, 2u) + length(1.0f); }",
+       "accepted"},
+      {"a.c", "void f(int (*g)(int (*)(int), long)) { g.a; }", "1:42: `int (*)((*)(...), long)` has no member"},
       {"a.c", "int n; int m = n + undeclared;", "1:20: `undeclared` is not declared"},
       {"a.c", "_Static_assert(sizeof(int) == 2, \"old\");", "1:1: this static assertion fails: \"old\""},
       {"a.cpp", "void f(int *p) { f(1); }", "1:20: cannot convert `int` to `int *` without a cast"},

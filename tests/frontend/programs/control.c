@@ -94,5 +94,10 @@ done:
   int *stack = alloca(n * sizeof *stack);
   stack[4] = 1;
   assert(4[stack] == 1);
+  int *each[2];
+  for (int k = 0; k < 2; k++) *(each[k] = alloca(sizeof(int))) = k;
+  assert(*each[0] == 0);
+  __builtin_prefetch(stack++);
+  assert(__builtin_expect(stack[3], n++) == 1 && n == 6);
   assert(ENDS_WELL);
 }

@@ -54,5 +54,8 @@ int main() {
   assert(values[2] == 7 && zeros[2] == 0 && *reinterpret_cast<unsigned *>(one) == 7 && rows[2] == NULL);
   delete[] values;
   delete single;
+  int order[2] = {0, 0}, next = 0;
+  order[next] = ++next;
+  assert(order[1] == 1);
   assert(ENDS_WELL);
 }

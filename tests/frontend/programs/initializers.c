@@ -44,5 +44,10 @@ int main(void) {
   assert(ring.next->next == &ring);
   union { char bytes[4]; int whole; } both = {{1, 2}};
   assert(both.whole == 0x201);
+  struct { int row[2]; char text[4]; } again = {.row = {1, 2}, .text = "abc", .row = {3}, .text = "d"};
+  assert(again.row[0] == 3 && again.row[1] == 0 && again.text[2] == 0);
+  int calls = 0;
+  struct point same[4] = {[1].y = 9, [0 ... 2] = {++calls}, 5};
+  assert(calls == 1 && same[0].x == 1 && same[2].x == 1 && same[1].y == 0 && same[3].x == 5);
   assert(ENDS_WELL);
 }

@@ -52,5 +52,12 @@ int main(void) {
   four v = {1, 2, 3, 4}, w = v * v + 1;
   w[1] = -w[1];
   assert(w[1] == -5 && w[3] == 17 && (v < w)[0] == -1 && (v < w)[1] == 0);
+
+  struct { unsigned long low : 32; long high : 32; } halves = {1, -1};
+  assert(sizeof(halves.low + 1) == 4 && halves.high + 0u == 0xffffffff);
+  typedef long __attribute__((aligned(4))) loose;
+  typedef char __attribute__((aligned(8))) strict;
+  assert(sizeof(struct { int a; loose b; }) == 12 && _Alignof(loose) == 4 && sizeof(struct { char a; strict b; }) == 16);
+  assert(sizeof(struct __attribute__((packed)) { char a; strict b; }) == 2);
   assert(ENDS_WELL);
 }

@@ -1,4 +1,5 @@
 // Built-ins that the CPU driver lacks, or that need an image, against values worked out from the specification.
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "support/error.h"
@@ -9,6 +10,8 @@ namespace {
 
 constexpr uint32_t kOrderR = 0x10B0;
 constexpr uint32_t kOrderRgba = 0x10B5;
+constexpr uint32_t kOrderSrgb = 0x10BF;
+constexpr uint32_t kTypeUnorm1010102 = 0x10E0;
 constexpr uint32_t kTypeUnorm8 = 0x10D2;
 constexpr uint32_t kTypeFloat = 0x10DE;
 
@@ -66,6 +69,59 @@ TEST(KernelBuiltins, ExtensionsComputeWhatTheySpecify) {
   EXPECT_EQ(run_statements("$assert(amd_max3(1, 2, 3) == 2, \"no\");"), std::vector{Kind::Assertion});
 }
 
+// A driver's results for these are compared too, but not the signs of its zeroes.
+TEST(KernelBuiltins, EdgeCasesAreThoseThatTheSpecificationPrescribes) {
+  const std::pair<std::string, std::string> cases[] = {{"acospi(1.0f)", "0.0f"},
+                                                       {"asinpi(-0.0f)", "-0.0f"},
+                                                       {"atanpi(-INFINITY)", "-0.5f"},
+                                                       {"atan2pi(-0.0f, -0.0f)", "-1.0f"},
+                                                       {"atan2pi(INFINITY, -INFINITY)", "0.75f"},
+                                                       {"ceil(-0.5f)", "-0.0f"},
+                                                       {"cospi(1.5f)", "0.0f"},
+                                                       {"exp10(-INFINITY)", "0.0f"},
+                                                       {"fract(-0.0f, &f)", "-0.0f"},
+                                                       {"fract(-INFINITY, &f)", "-0.0f"},
+                                                       {"fract(-1e-20f, &f)", "0x1.fffffep-1f"},
+                                                       {"(frexp(INFINITY, &n), (float)n)", "0.0f"},
+                                                       {"modf(-INFINITY, &f)", "-0.0f"},
+                                                       {"(lgamma_r(-2.0f, &n), (float)n)", "0.0f"},
+                                                       {"(lgamma_r(0.0f, &n), (float)n)", "0.0f"},
+                                                       {"nextafter(0.0f, -1.0f)", "-0x1p-149f"},
+                                                       {"normalize((float2)(-0.0f, 0)).x", "-0.0f"},
+                                                       {"normalize((float2)(-INFINITY, 5)).x", "-1.0f"},
+                                                       {"normalize((float2)(INFINITY, -5)).y", "-0.0f"},
+                                                       {"normalize((float4)FLT_MAX).x", "0.5f"},
+                                                       {"normalize((float4)0x1p-149f).x", "0.5f"},
+                                                       {"(float)isnan(normalize((float2)(INFINITY, NAN)).x)", "1.0f"},
+                                                       {"(float)isnan(normalize((float2)(0, NAN)).x)", "1.0f"},
+                                                       {"pown(NAN, 0)", "1.0f"},
+                                                       {"pown(-0.0f, -3)", "-INFINITY"},
+                                                       {"powr(-0.0f, -1.0f)", "INFINITY"},
+                                                       {"(remquo(INFINITY, 1.0f, &n), (float)n)", "0.0f"},
+                                                       {"rootn(-0.0f, -3)", "-INFINITY"},
+                                                       {"rootn(-0.0f, 2)", "0.0f"},
+                                                       {"round(-0.25f)", "-0.0f"},
+                                                       {"sinpi(-3.0f)", "-0.0f"},
+                                                       {"tanpi(3.0f)", "-0.0f"},
+                                                       {"tanpi(1.5f)", "-INFINITY"}};
+  for (const auto& [call, result] : cases) {
+    EXPECT_TRUE(
+        run_statements(fmt::format("float f; int n; __assert(as_int({}) == as_int({}));", call, result)).empty())
+        << call;
+  }
+}
+
+// The one work-item is a sub-group that is not full.
+TEST(KernelBuiltins, BallotsCountUpToTheLargestSubGroup) {
+  EXPECT_TRUE(run_statements(R"(
+    uint size = get_max_sub_group_size();
+    __assert(size > 1 && sub_group_ballot_bit_count((uint4)-1) == size);
+    __assert(sub_group_ballot_find_msb((uint4)-1) == size - 1);
+    __assert(popcount(get_sub_group_ge_mask().x) == min(size, 32u) && (get_sub_group_gt_mask().x & 3) == 2);
+  )")
+                  .empty());
+}
+
 TEST(KernelBuiltins, AtomicsReturnTheOldValue) {
   EXPECT_TRUE(run_statements(R"(
     global atomic_int* a = (global atomic_int*)p;
@@ -104,6 +160,9 @@ TEST(KernelBuiltins, ImagesHoldWhatTheirFormatCan) {
                              "__assert(all(get_image_dim(i) == (int2)(4, 2)));",
                              kOrderR, kTypeUnorm8)
                   .empty());
+  const std::string alpha = "write_imagef(i, (int2)0, 0.3f); __assert(read_imagef(i, (int2)0).w == ";
+  EXPECT_TRUE(run_with_image(alpha + "1);", kOrderSrgb, kTypeUnorm8).empty());
+  EXPECT_TRUE(run_with_image(alpha + "1 / 3.0f);", kOrderRgba, kTypeUnorm1010102).empty());
   EXPECT_EQ(run_with_image("write_imagef(i, (int2)(4, 0), 1.0f); __assert(read_imagef(i, (int2)(0, 1)).x == 10);"),
             std::vector{Kind::OutOfBounds});
   EXPECT_EQ(run_with_image("read_imagef(i, CLK_ADDRESS_NONE, (int2)(0, 2));"), std::vector{Kind::OutOfBounds});
