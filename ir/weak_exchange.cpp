@@ -4,6 +4,7 @@
 #include "ir/weak_exchange.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <span>
@@ -116,9 +117,17 @@ class FailedRound {
     return known != known_.end() ? known->second : constant_of(function_, id);
   }
 
+  // A .cvl program's primitive yields only the old value, so there the test is the program's own.
+  bool is_test_of_success(const Instruction& instruction) const {
+    if (instruction.op != Op::Eq) return false;
+    const std::array compared{exchange_, function_[exchange_].operands[2]};
+    return is_part_of_exchange(instruction) ||
+           std::is_permutation(compared.begin(), compared.end(), instruction.operands.begin());
+  }
+
   void learn(ValueId id) {
     const Instruction& instruction = function_[id];
-    if (instruction.op == Op::Eq && is_part_of_exchange(instruction) && known_.empty()) {
+    if (is_test_of_success(instruction) && known_.empty()) {
       known_[id] = 0;
     } else if (instruction.op == Op::Phi || instruction.op == Op::Select) {
       std::set<std::optional<uint64_t>> values;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "ir/undefined_calls.h"
+
 namespace clverify::checker {
 namespace {
 
@@ -99,7 +101,7 @@ void KernelMachine::handle(const semantics::Stop& stop) {
   if (stop.reason == Breakpoint) return enter_block(instruction.block);
   if (stop.reason == External) {
     const ir::Function* callee = interpreter_.function_at(semantics::operand(member().process, 0));
-    return abandon(instruction.range.place(), fmt::format("`{}` has no source and no model", callee->name));
+    return abandon(instruction.range.place(), ir::describe_undefined(callee->name));
   }
   if (stop.reason == Assumes) {
     // A late one has read memory as it is now. A proof does without it, and a witness that may break it is dropped.

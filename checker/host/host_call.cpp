@@ -5,6 +5,7 @@
 #include "checker/checks/fault_checks.h"
 #include "checker/host/lazy.h"
 #include "checker/host/symbolic_access.h"
+#include "ir/undefined_calls.h"
 
 namespace clverify::checker::host {
 namespace {
@@ -26,7 +27,8 @@ const ir::Variable* receiver_of_block(const semantics::Process& process) {
 
 void HostCall::perform(models::libc::Model model) {
   if (model == nullptr) {
-    unsupported(fmt::format("`{}` has no source and no model; give the file that defines it", name()));
+    unsupported(ir::describe_undefined(name()) +
+                (ir::names_construct(name()) ? "" : "; give the file that defines it"));
   }
   session_.count_steps(kStepsPerLibraryCall);
   complete(model(*this));

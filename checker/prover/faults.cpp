@@ -1,10 +1,9 @@
 // The faults that one work-item can commit alone.
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "checker/prover/obligations.h"
 #include "checker/summary/sum.h"
+#include "ir/undefined_calls.h"
 
 namespace clverify::checker::prover {
 namespace {
@@ -75,8 +74,7 @@ void check_call(Inquiry& inquiry, const summary::Action& call) {
   const semantics::Launch& launch = inquiry.launch.launch;
   const ir::Instruction& callee = (*launch.kernel)[call.instruction->operands[0]];
   const std::string text = callee.op == ir::Op::FunctionAddress
-                               ? fmt::format("`{}` has no definition, and clverify has no model of it",
-                                             launch.module->functions[callee.immediate].name)
+                               ? ir::describe_undefined(launch.module->functions[callee.immediate].name)
                                : "calls through pointers are not supported in kernels";
   inquiry.obstacles.push_back({call.instruction->range.place(), text});
 }

@@ -150,7 +150,8 @@ class PrimitiveCall {
       instruction.sync.scope = scope(count() - 1);
     }
     const Operand old = emit(type, std::move(instruction));
-    if (name_ == ir::primitives::kWeakExchange) ir::mark_weak_exchange(unit_.builder().function(), old.id());
+    if (name_ == ir::primitives::kWeakExchange)
+      ir::mark_weak_exchange(unit_.builder().function(), old.id(), call_.range);
     return op == ir::AtomicOp::Store ? void_value(unit_, call_.range) : old;
   }
 

@@ -92,6 +92,13 @@ constexpr std::string_view kVectorVariables = R"(
   V8 w = (V8)((T)c, (T)uc, (T)h, (T)i, (T)u, (T)l, (T)ul, (T)1); V a = w.lo, b = w.odd; V3 three = w.s531;
 )";
 
+// Shows where the members lie.
+constexpr std::string_view kLayout = R"(
+  union { uchar bytes[sizeof(S)]; S s; } raw = {{0}};
+  raw.s.m1 = raw.s.m3 = raw.s.m5 = raw.s.row[2] = 1;
+  for (int k = 0; k < sizeof raw; k++) record(raw.bytes[k]);
+)";
+
 class FunctionGenerator {
  public:
   FunctionGenerator(Dice& dice, bool is_opencl) : dice_(dice), is_opencl_(is_opencl) {}
@@ -124,8 +131,7 @@ class FunctionGenerator {
       text +=
           "record(a.x + a.y * 3 + a.z * 5 + a.w * 7); record(b.x ^ b.y + b.z ^ b.w); record(three.z);\n"
           "for (int k = 0; k < 8; k++) record(w[k]);\n";
-    return text +
-           "record(sizeof(S)); record((char*)&s.inner - (char*)&s); record(x < i); record(y > 0.5); return hash; }\n";
+    return text.append(kLayout) + "record(x < i); record(y > 0.5); return hash; }\n";
   }
 
  private:
