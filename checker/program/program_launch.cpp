@@ -1,6 +1,6 @@
 // The processes that `main` spawns after `$launch` are not run one by one. They all run one function on the same
 // arguments, and differ only in their ids, so together they are a launch of a kernel: the prover and the explorer of
-// kernels decide it, for every schedule and input, when the last one has been spawned.
+// kernels decide it, for every schedule and input, when `main` first waits for them, or ends.
 //
 // That is a verdict on the whole program only if nothing else can touch their memory meanwhile. So `main` must be the
 // only other process, and must leave that memory alone until it has waited for them all. Anything else is
@@ -108,7 +108,11 @@ void ProgramMachine::spawn_work_item(const ir::Function& function, std::vector<s
     return abandon(place_of_next(), "all work-items of a launch must run one function, with the same arguments");
   }
   finish_call(semantics::Value::of(progress.first + progress.spawned++));
-  if (progress.is_spawning()) return;
+}
+
+void ProgramMachine::decide_launch() {
+  LaunchProgress& progress = world_->launch.value().edit();
+  if (std::exchange(progress.is_decided, true)) return;
   semantics::Launch complete = *progress.launch;
   complete.facts = world_->path.facts();
   for (const semantics::ObjectId object : progress.kept_by_main) complete.memory.release(object);
@@ -143,8 +147,9 @@ void ProgramMachine::prepare_launch(LaunchProgress& progress) {
 }
 
 void ProgramMachine::await_work_item(uint64_t handle) {
+  decide_launch();
   LaunchProgress& progress = world_->launch.value().edit();
-  if (progress.is_over() || progress.is_spawning() || handle != progress.first + progress.awaited) return;
+  if (progress.is_over() || handle != progress.first + progress.awaited) return;
   if (++progress.awaited == progress.size && !ends_after_call(member().process)) take_results(progress);
 }
 
@@ -184,7 +189,7 @@ void ProgramMachine::check_against_work_items(const semantics::Access& access) {
   }
   if (progress.spawned == 0 || progress.is_over() || progress.kept_by_main.contains(id)) return;
   if ((progress.dependence->region_of(id) & (access.writes ? progress.touched : progress.written)) == 0) return;
-  if (progress.is_spawning() && !progress.dependence->names(id)) {
+  if (!progress.is_decided && !progress.dependence->names(id)) {
     world_->launch->edit().kept_by_main.insert(id);
     return;
   }
@@ -192,7 +197,7 @@ void ProgramMachine::check_against_work_items(const semantics::Access& access) {
           fmt::format("`main` uses `{}` while work-items may too, which is not modelled; `$waitall` first", name));
 }
 
-// Work-items do not run when `main` pauses or ends, so all must have been decided by then.
+// `main` may stop running only if it has spawned every work-item, and takes no step that is scheduled.
 void ProgramMachine::require_settled_launch() {
   const LaunchProgress* progress = unfinished_launch();
   const semantics::Member& main = world_->processes[{0, 0}];
@@ -203,6 +208,8 @@ void ProgramMachine::require_settled_launch() {
   } else if (main.state == semantics::Member::State::Paused) {
     abandon(semantics::next_instruction(main.process).range.place(),
             "this step is not modelled while work-items run; `$waitall` first");
+  } else {
+    decide_launch();
   }
 }
 

@@ -20,6 +20,7 @@ struct LaunchProgress {
   uint64_t size = 0;
   uint64_t spawned = 0;
   uint64_t awaited = 0;  // in the order of their spawning
+  bool is_decided = false;
 
   // From the first spawn on.
   const ir::Function* function = nullptr;

@@ -24,7 +24,7 @@ class ProgramMachine final : public Machine {
   // What a process that has not finished stands before: "waits for process 2".
   std::string describe_wait(const World& world, uint32_t member) const;
 
-  std::function<void(const semantics::Launch&)> on_launch;  // once all its work-items are spawned
+  std::function<void(const semantics::Launch&)> on_launch;  // when `main` first waits for it, or ends
 
  private:
   void handle(const semantics::Stop& stop) override;
@@ -70,6 +70,7 @@ class ProgramMachine final : public Machine {
   void begin_launch();
   void spawn_work_item(const ir::Function& function, std::vector<semantics::Value> arguments);
   void prepare_launch(LaunchProgress& progress);
+  void decide_launch();
   bool is_work_item(semantics::Value handle) const;
   void await_work_item(uint64_t handle);
   void take_results(LaunchProgress& progress);

@@ -42,7 +42,9 @@ class PrimitiveCall {
     if (name_ == "$ghost") return ghost();
     if (name_ == "$copied") return copied();
     if (name_ == "$in_bounds") return bounds_check();
+    if (name_ == "$misuse_unless") return misuse_check();
     if (name_ == "$select") return select();
+    if (name_ == "$unspecified") return unspecified();
     if (name_ == "$as") return reinterpretation();
     if (name_ == "$convert") return conversion();
     if (name_ == "$half") return half();
@@ -241,6 +243,24 @@ class PrimitiveCall {
     const ir::ValueId index = index_at(1);
     unit_.at(call_.range).check(Kind::OutOfBounds, holds, index);
     return void_value(unit_, call_.range);
+  }
+
+  Operand misuse_check() const {
+    expect_count(1);
+    return emit({.op = ir::Op::Check,
+                 .immediate = static_cast<uint64_t>(Kind::ApiMisuse),
+                 .operands = {truth(0)},
+                 .complaint = "fails, so what follows is undefined"});
+  }
+
+  Operand unspecified() const {
+    if (count() < 3) expect_count(3);
+    const ir::ValueId is_specified = truth(0);
+    const Operand specified = number(1);
+    ir::Instruction choice{.op = ir::Op::Unspecified,
+                           .operands = {is_specified, specified.id(), converted(2, specified.type)}};
+    for (size_t i = 3; i < count(); ++i) choice.operands.push_back(number(i).id());
+    return emit(specified.type, std::move(choice));
   }
 
   Operand select() const {

@@ -23,13 +23,25 @@ bool only_computes(Op op) {
   return op <= Op::ImageInfo || (op >= Op::PointerAdd && op <= Op::SpaceOf) || op == Op::Other;
 }
 
+// The divisor, if the instruction is a check that it is not zero.
+std::optional<ValueId> checked_divisor(const ir::Function& kernel, const ir::Instruction& check) {
+  if (check.op != Op::Check || check.as<Kind>() != Kind::DivisionByZero) return std::nullopt;
+  const std::optional<ValueId> is_zero = ir::negated_condition(kernel, check.operands[0]);
+  if (!is_zero || kernel[*is_zero].op != Op::Eq || ir::constant_of(kernel, kernel[*is_zero].operands[1]) != 0U)
+    return std::nullopt;
+  return kernel[*is_zero].operands[0];
+}
+
 class InliningPlanner {
  public:
   InliningPlanner(const ir::Function& kernel, Inlining& plan)
       : kernel_(kernel), plan_(plan), values_(kernel.instructions.size()) {}
 
   void run() {
-    for (const ir::Block& block : kernel_.blocks) pair_divisions(block);
+    for (const ir::Block& block : kernel_.blocks) {
+      pair_divisions(block);
+      leave_out_checks(block);
+    }
     find_users();
     for (ValueId id = 0; id < values_.size(); ++id) find_height_if_cheap(id);
     for (const ir::Block& block : kernel_.blocks) {
@@ -62,12 +74,23 @@ class InliningPlanner {
       const ir::Instruction& instruction = kernel_[id];
       plan_.is_ghost[id] = instruction.flags.is_ghost && (instruction.op == Op::Load || instruction.op == Op::Store);
       if (const std::optional<ValueId> divisor = checked_divisor(kernel_, instruction)) checks[*divisor] = id;
-      if (instruction.op == Op::Check && instruction.as<Kind>() == Kind::TypeMismatch) plan_.is_left_out[id] = true;
       if (!is_division(instruction.op) || ir::constant_of(kernel_, instruction.operands[1]).value_or(0) != 0) continue;
       const auto check = checks.find(instruction.operands[1]);
       values_[id].may_fail = check != checks.end() && !instruction.flags.is_ghost;
       plan_.is_ghost[id] = !values_[id].may_fail;
       if (values_[id].may_fail) plan_.is_left_out[check->second] = true;
+    }
+  }
+
+  // An image has no channel type here, and the checks that copies were waited for are added before each return anyway.
+  void leave_out_checks(const ir::Block& block) {
+    bool is_before_return = block.successors.empty();
+    for (auto id = block.instructions.rbegin(); id != block.instructions.rend(); ++id) {
+      const ir::Instruction& instruction = kernel_[*id];
+      is_before_return &= instruction.op != Op::AsyncCopy;
+      if (instruction.op != Op::Check) continue;
+      const auto kind = instruction.as<Kind>();
+      if (kind == Kind::TypeMismatch || (kind == Kind::ApiMisuse && is_before_return)) plan_.is_left_out[*id] = true;
     }
   }
 
@@ -129,9 +152,7 @@ class InliningPlanner {
     const ir::Instruction& instruction = kernel_[id];
     Value& value = values_[id];
     value.statement = id;
-    if ((instruction.op >= Op::Constant && instruction.op <= Op::FunctionAddress) ||
-        (!only_computes(instruction.op) && !is_plain_load(instruction)))
-      return;
+    if (is_given(instruction.op) || (!only_computes(instruction.op) && !is_plain_load(instruction))) return;
     const std::optional<Value> part = as_part_of_user(id);
     if (value.cheap_height == 0) {
       if (!part || part->depth >= kDeepestExpression) return;
@@ -155,14 +176,6 @@ class InliningPlanner {
 Inlining::Inlining(const ir::Function& kernel)
     : is_used(kernel.instructions.size()), is_inlined(is_used), is_left_out(is_used), is_ghost(is_used) {
   InliningPlanner(kernel, *this).run();
-}
-
-std::optional<ValueId> checked_divisor(const ir::Function& kernel, const ir::Instruction& check) {
-  if (check.op != Op::Check || check.as<Kind>() != Kind::DivisionByZero) return std::nullopt;
-  const std::optional<ValueId> is_zero = ir::negated_condition(kernel, check.operands[0]);
-  if (!is_zero || kernel[*is_zero].op != Op::Eq || ir::constant_of(kernel, kernel[*is_zero].operands[1]) != 0U)
-    return std::nullopt;
-  return kernel[*is_zero].operands[0];
 }
 
 }  // namespace clverify::report

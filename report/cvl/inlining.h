@@ -7,17 +7,20 @@
 
 namespace clverify::report {
 
+// Nothing computes it where it stands: a constant, a parameter, a phi, an unset value or the address of a global.
+constexpr bool is_given(ir::Op op) {
+  using enum ir::Op;
+  return op == Constant || op == Parameter || op == Phi || op == Undefined || op == GlobalAddress;
+}
+
 struct Inlining {
   explicit Inlining(const ir::Function& kernel);
 
   // By ValueId.
   std::vector<bool> is_used;
   std::vector<bool> is_inlined;
-  std::vector<bool> is_left_out;  // unused and without effect, or a check that C makes by itself
+  std::vector<bool> is_left_out;  // unused and without effect, or a check that compiling makes again
   std::vector<bool> is_ghost;     // it must be written inside `$ghost`
 };
-
-// The divisor, if the instruction is a check that it is not zero.
-std::optional<ir::ValueId> checked_divisor(const ir::Function& kernel, const ir::Instruction& check);
 
 }  // namespace clverify::report

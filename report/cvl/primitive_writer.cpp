@@ -72,6 +72,11 @@ CExpression ValueWriter::primitive(const ir::Instruction& instruction) {
       const CType type = value(operands[1]).type;
       return call_of("$select", {value(operands[0]).text, exact(operands[1]), loose(operands[2], type)}, type);
     }
+    case Unspecified: {
+      std::vector arguments{value(operands[0]).text};
+      for (size_t position = 1; position < operands.size(); ++position) arguments.push_back(exact(operands[position]));
+      return call_of("$unspecified", arguments, value(operands[1]).type);
+    }
     case UMulHigh:
     case SMulHigh: {
       const CType type{instruction.type, instruction.op == SMulHigh};
@@ -156,6 +161,7 @@ CExpression ValueWriter::collective(const ir::Instruction& instruction) {
 std::string ValueWriter::check(const ir::Instruction& instruction) {
   const CExpression holds = value(instruction.operands[0]);
   if (instruction.as<Kind>() == Kind::DivisionByZero) return "(void)(1 / " + holds.within(Precedence::Unary) + ")";
+  if (instruction.as<Kind>() == Kind::ApiMisuse) return call_of("$misuse_unless", {holds.text}).text;
   if (instruction.as<Kind>() != Kind::OutOfBounds) return call_of("$assert", {holds.text}).text;
   return call_of("$in_bounds", {holds.text, index(instruction.operands.back()).text}).text;
 }

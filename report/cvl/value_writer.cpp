@@ -118,8 +118,7 @@ std::string ValueWriter::declarations() {
 std::optional<std::string> ValueWriter::statement(ValueId id) {
   const ir::Instruction& instruction = kernel_[id];
   if (instruction.op == Op::Allocate) declare_object(id);
-  const bool needs_none =
-      instruction.op == Op::Allocate || (instruction.op >= Op::Constant && instruction.op <= Op::GlobalAddress);
+  const bool needs_none = instruction.op == Op::Allocate || is_given(instruction.op);
   if (needs_none || inlining_.is_inlined[id] || inlining_.is_left_out[id]) return std::nullopt;
   CExpression computed = compute(id);
   const bool reads_for_nothing = instruction.op == Op::Load;

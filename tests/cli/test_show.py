@@ -41,6 +41,11 @@ PAIRS = {
     "flags": ("t[l] = i; barrier(CLK_@_MEM_FENCE); a[i] = t[0];", "LOCAL", "GLOBAL"),
     "copy": ("event_t e = async_work_group_copy(t, a + 8, 8, 0); @ a[i] = t[l]; wait_group_events(1, &e);",
              "wait_group_events(1, &e);", ""),
+    "stride": ("t[l] = t[l + 4] = i; barrier(BOTH); "
+               "event_t e = async_work_group_strided_copy(a + 8 * g, t, 4, @, 0); wait_group_events(1, &e);", "2", "0"),
+    "no wait": ("event_t e = async_work_group_copy(t, a, 8, 0); if (@) wait_group_events(1, &e);", "g < 2", "g"),
+    "mul24": ("a[mul24(i, @)] = i;", "3", "0"),
+    "leaving": ("for (int r = 0; r < 4; r++) if (r == @) { barrier(BOTH); break; }", "g", "l"),
     "scan": ("a[4 * g + work_group_scan_exclusive_add(@)] = i;", "1", "l & 1"),
     "shuffle": ("a[4 * g + l - get_sub_group_local_id() + sub_group_shuffle(get_sub_group_local_id(), @)] = i;",
                 "get_sub_group_local_id()", "0"),
@@ -100,6 +105,8 @@ class ShownLaunches(Case):
             (wait, wait + "$assert(data[0] == data[0]); data[1] = 0;", "verified", "1 program proved"),
             (wait, wait + "$assert(data[0] != 5);", "defect", "assertion"),
             (wait, "data[0] = 1;" + wait, "inconclusive", "`main` uses `data` while work-items may"),
+            (wait, "", "verified", "1 program proved"),
+            (wait, "$wait(work_items[0]); data[63] = 0;", "inconclusive", "`main` uses `data` while work-items may"),
             ("item < WORK_ITEMS", "item < 9", "inconclusive", "only 9 are spawned"),
             ("reverse(data)", "reverse(data + item)", "inconclusive", "the same arguments"),
             (start, "  //", "inconclusive", "only a work-item has ids"),
@@ -111,6 +118,17 @@ class ShownLaunches(Case):
                 self.assertIn(old, text)
                 self.write("k.cvl", text.replace(old, new))
                 self.assertIn(said, self.text(verdict, "k.cvl"))
+
+    def test_work_items_that_nobody_waits_for_are_checked_too(self):
+        text = self.shown().replace("$barrier_among($WORK_GROUP, $LOCAL);", "")
+        self.write("k.cvl", text.replace("$waitall(work_items, WORK_ITEMS);", ""))
+        self.report("defect", "k.cvl")
+
+    def test_pointers_in_memory_do_not_reach_the_handles(self):
+        self.write("k.cl", "global int x; global int* global p = &x;\nkernel void k(void) { *p = get_global_id(0); }")
+        for size, expected in (("1", "same (verified)"), ("2", "same (defect)")):
+            args = ["k.cl", "--global-size", size, "--local-size", "1", "--cl-std", "CL2.0"]
+            self.assertEqual([word for _, word, _ in self.outcomes([("", self.folder, args)])], [expected])
 
     def test_main_sets_inputs_and_reads_results(self):
         text = self.shown("--buffer", "data=64").replace("  $launch(", "  data[63] = 5;\n  $launch(")

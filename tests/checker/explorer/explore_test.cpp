@@ -69,7 +69,7 @@ TEST(Explore, RacesAndBarriers) {
       {"on the second path only", 1, 2, "int p = b[0], q = b[1]; if ((p != q) == (L < 9)) t[L] = 0; a[0] = L ? p : q;",
        "benign-race data-race"},
       {"on no path", 1, 2, "int p = b[0], q = b[1]; if (p == q) a[0] = L ? p : q;", "benign-race"},
-      {"or in another order of the atomics", 1, 4, "a[0] = (atomic_inc(&w) == 2) & (L == 1);", "benign-race data-race"},
+      {"or in another order of the atomics", 1, 4, "a[0] = (atomic_inc(&w) == 2) & (L == 1);", "data-race"},
       {"or in none", 1, 4, "a[0] = atomic_inc(&w) < 4;", "benign-race"},
       {"behind a group that may never end", 2, 2, "if (b[0] == 5) { if (G == 0) for (;;) {} a[0] = L; }", "undecided"},
       {"a race on one input value", 1, 4, "if (b[2] == 12345) a[0] = L;", "data-race"},
