@@ -187,7 +187,7 @@ class Flattener {
       fail(designator.range, fmt::format("`{}` has no such element", ir::to_string(type)));
     }
     if (last > position.index && (!is_last || last - position.index >= kMaxDesignatedRange)) {
-      throw UnsupportedConstruct(designator.range, "a range of designators that is very long, or is not the last");
+      throw UnsupportedConstruct(designator.range, "a very long range of designators, or one that is not the last,");
     }
     return last;
   }
