@@ -99,6 +99,7 @@ class FailedRound {
     for (ValueId id = function_.blocks[loop_.header].instructions.front(); id <= store; ++id) {
       const Instruction& read = function_[id];
       if (read.op != Op::Load && read.op != Op::Copy && read.op != Op::Atomic) continue;
+      if (read.op == Op::Atomic && read.operands[0] == function_[exchange_].operands[0]) continue;
       const Instruction& source = base_of(read.operands[read.op == Op::Copy ? 1 : 0]);
       const auto is_object = [](const Instruction& base) {
         return base.op == Op::Allocate || base.op == Op::GlobalAddress || base.op == Op::Parameter;

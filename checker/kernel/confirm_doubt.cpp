@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "checker/summary/unknowns.h"
+
 namespace clverify::checker {
 namespace {
 
@@ -40,6 +42,7 @@ class CandidateMaker {
     for (const Term property : summary_.image_properties)
       usual.push_back(terms_.eq(property, number(kUsualImageExtent)));
     prefer(usual);
+    prefer_products_of_a_run();
     prefer_undisturbed_loads();
     prefer_first_iterations();
     prefer_small_numbers();
@@ -109,6 +112,20 @@ class CandidateMaker {
         if (prefer(small)) return;
       }
     }
+  }
+
+  // To a proof `mul24` outside its range is anything, but a run multiplies the low 24 bits.
+  void prefer_products_of_a_run() {
+    std::vector<Term> as_in_a_run;
+    for (const Term part : terms_.subterms(doubt_.conjuncts)) {
+      const smt::Node node = terms_.node(part);
+      if (!summary::is_wide_product(terms_, node)) continue;
+      const bool is_signed = terms_.info(node.symbol).name == summary::kSignedWideProduct;
+      const std::array factors{node.operands[0], node.operands[1]};
+      const auto low_bits = [&](Term factor) { return terms_.resize(terms_.resize(factor, 24), 32, is_signed); };
+      as_in_a_run.push_back(terms_.eq(part, terms_.mul(low_bits(factors[0]), low_bits(factors[1]))));
+    }
+    prefer(as_in_a_run);
   }
 
   // A value that a loop carries, and that has no closed form, is known only in the first iteration.

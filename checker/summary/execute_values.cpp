@@ -144,7 +144,8 @@ Term Executor::unspecified_value(const ir::Instruction& instruction) {
   const ir::Instruction& legal = kernel_[instruction.operands[2]];
   if (legal.op == Op::Math && instruction.operands.size() == 3) {
     const auto [entry, is_new] = wide_products_.try_emplace(legal.as<ir::MathFunction>());
-    if (is_new) entry->second = terms_.declare({std::string(kWideProduct), 32});
+    const bool is_signed = ir::info_of(entry->first).name == "mul24";
+    if (is_new) entry->second = terms_.declare({std::string(is_signed ? kSignedWideProduct : kWideProduct), 32});
     return terms_.call(entry->second, std::array{operand(legal, 0).bits, operand(legal, 1).bits});
   }
   const smt::SymbolInfo info{"an unspecified result", ir::width_of(instruction.type)};

@@ -17,9 +17,10 @@ namespace clverify::checker::summary {
 enum class Sharing : uint8_t { Nobody, Group };
 
 inline constexpr std::string_view kWideProduct = "`mul24` outside its range";
+inline constexpr std::string_view kSignedWideProduct = "a signed `mul24` outside its range";
 
 inline bool is_wide_product(const smt::Terms& terms, const smt::Node& node) {
-  return node.kind == smt::NodeKind::Symbol && terms.info(node.symbol).name == kWideProduct;
+  return node.kind == smt::NodeKind::Symbol && terms.info(node.symbol).name.ends_with(kWideProduct);
 }
 
 class Unknowns {

@@ -4,6 +4,7 @@ kernel void wide_mul24(global int* out) { out[mul24(id + (1 << 24), 1) == id ? i
 kernel void constant_mul24(global int* out) { out[mul24(1 << 24, 1) == 0 ? id : 0] = id; }
 kernel void narrow_mul24(global int* out) { out[mul24(id, 3)] = id; }
 kernel void wrapping_mul24(global int* out) { out[mul24(id << 24, 1)] = id; }
+kernel void late_mul24(global int* out) { out[mul24(id << 10, 1)] = id; }
 
 kernel void empty_clamp(global int* out) { out[clamp(id, 9, 1) == 1 ? id : 0] = id; }
 kernel void clamp_as_data(global int* out, int low, int high) { out[id] = clamp(id, low, high); }

@@ -33,3 +33,15 @@ kernel void stores_in_a_macro(global atomic_int* words, global int* out) {
   atomic_store(words + id, 0);
   TAKE_OR_MARK;
 }
+
+// The store is repeated, and nothing reads it.
+struct Stack {
+  atomic_int top;
+  int below[8];
+};
+kernel void pushes(global struct Stack* stack) {
+  int top;
+  do {
+    top = stack->below[id] = atomic_load(&stack->top);
+  } while (!atomic_compare_exchange_weak(&stack->top, &top, id));
+}
