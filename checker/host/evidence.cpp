@@ -16,11 +16,22 @@ std::optional<smt::Model> Evidence::examine(const Suspicion& suspicion) {
   return std::move(answer.model);
 }
 
+// Of the many values that a size or an offset can have, the greatest is the likeliest to show a fault.
+void Evidence::prefer_greatest(const Suspicion& suspicion, smt::Model& model) {
+  smt::Terms& terms = context_.terms;
+  const Term greatest = terms.constant(terms.width(suspicion.cause), terms.range(suspicion.cause).high);
+  std::vector<Term> conditions = suspicion.conditions;
+  conditions.push_back(terms.eq(suspicion.cause, greatest));
+  smt::Answer answer = solver_.check(conditions, smt::Effort::Cheap);
+  if (answer.result == smt::Satisfiability::Satisfiable) model = std::move(answer.model);
+}
+
 Doubt* Evidence::suspect(const Suspicion& suspicion) {
   const auto is_same = [&](const Doubt& old) { return old.kind == suspicion.kind && old.label == suspicion.label; };
   if (ignores(suspicion.kind, suspicion.site) || std::ranges::any_of(doubts, is_same)) return nullptr;
-  const std::optional<smt::Model> model = examine(suspicion);
+  std::optional<smt::Model> model = examine(suspicion);
   if (!model) return nullptr;
+  if (suspicion.cause != Term::None) prefer_greatest(suspicion, *model);
   if (suspicion.site != nullptr) settled_.emplace(suspicion.site, suspicion.kind);
 
   Doubt& doubt = doubts.emplace_back(Doubt{suspicion.kind, suspicion.label});

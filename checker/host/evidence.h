@@ -61,6 +61,8 @@ class Evidence {
   bool has_succeeded = false;    // some path has ended with status 0
 
  private:
+  void prefer_greatest(const Suspicion& suspicion, smt::Model& model);
+
   semantics::Context& context_;
   smt::Solver& solver_;
   const Settings& settings_;

@@ -267,7 +267,10 @@ Executor::Successors Executor::call_external(Machine& machine) {
   const ir::Function& callee = *session_.interpreter.function_at(semantics::operand(machine.process, 0));
   if (models::opencl::Runtime::provides(callee.name)) {
     if (session_.trial != nullptr) throw CannotSummarise();
-    if (session_.nesting != 0) return fork(std::move(machine));
+    if (session_.nesting != 0) {
+      if (diligence_.is_first || !session_.inputs.fixed().empty()) recurrences_.on_fork(machine);
+      return fork(std::move(machine));
+    }
     call_api(machine, callee);
     return std::nullopt;
   }

@@ -41,6 +41,9 @@ Machine Executor::start(const HostInputs& inputs) {
   machine.exit_site = main->range;
   machine.process.globals =
       std::make_shared<const std::vector<Value>>(semantics::allocate_globals(session_.context, memory, module));
+  for (size_t index = 0; index < module.globals.size(); ++index) {
+    if (module.globals[index].is_constant) memory.edit((*machine.process.globals)[index].object).is_writable = false;
+  }
   machine.library = models::libc::State::start(session_.context, memory, module, *machine.process.globals);
 
   std::vector<std::string> words{std::filesystem::path(first_file).stem().string()};

@@ -13,6 +13,7 @@
 #include "checker/explorer/pipe_traffic.h"
 #include "checker/host/kernel_survey.h"
 #include "checker/host/lazy.h"
+#include "smt/solver.h"
 
 namespace clverify::checker::host {
 namespace {
@@ -71,13 +72,29 @@ std::vector<Footprint> Launches::perform(semantics::Memory& memory, const semant
   return footprints;
 }
 
+KeyMap<Launches::Answer>::iterator Launches::answer_on_this_path(Shape& shape, const Key& numbers) const {
+  const auto known = shape.answers.find(numbers);
+  if (known == shape.answers.end() || std::exchange(known->second.path, path_) == path_) return known;
+  if (known->second.rests_on_facts) {
+    shape.answers.erase(known);
+    return shape.answers.end();
+  }
+  if (known->second.report.outcome.verdict() != Verdict::Verified) known->second.uses = 0;
+  return known;
+}
+
+// Facts that contradict each other prove anything.
+bool Launches::may_need_facts(const Request& request, const std::vector<Term>& given, bool uses_contents) const {
+  const auto is_argument = [&](ObjectId id) { return request.memory[id].space == ir::Space::Private; };
+  if (given.empty()) return false;
+  if (uses_contents || std::ranges::any_of(request.key.objects, is_argument)) return true;
+  smt::Solver solver(context_.terms, context_.deadline);
+  return solver.check(given, smt::Effort::Brief).result != smt::Satisfiability::Satisfiable;
+}
+
 std::vector<Footprint> Launches::footprints_of(const Request& request, Shape& shape) {
   const LaunchKey& key = request.key;
-  const auto known = shape.answers.find(key.numbers);
-  if (known != shape.answers.end() && std::exchange(known->second.path, path_) != path_ &&
-      known->second.report.outcome.verdict() != Verdict::Verified) {
-    known->second.uses = 0;
-  }
+  const auto known = answer_on_this_path(shape, key.numbers);
   if (known != shape.answers.end() && still_holds(request, known->second)) {
     if (known->second.uses++ == 0) report_at(request, known->second.report);
     has_guessed_footprints_ = has_guessed_footprints_ || known->second.has_guessed_footprints;
@@ -167,11 +184,11 @@ std::vector<Footprint> Launches::check(const Request& request, Shape& shape) {
   if (!is_proved) ++shape.failures;
 
   std::vector<Footprint> by_position = result.footprints;
-  const bool used_facts = uses_contents && !launch.facts.empty();
-  if ((used_facts && is_proved) || !key.to_positions(by_position)) return result.footprints;
+  if (!key.to_positions(by_position)) return result.footprints;
   Answer& answer = shape.answers[key.numbers];
   answer.report = report;
   answer.path = path_;
+  answer.rests_on_facts = is_proved && may_need_facts(request, launch.facts, uses_contents);
   answer.has_guessed_footprints = guesses;
   answer.footprints = std::move(by_position);
   answer.contents = uses_contents ? std::optional(contents) : std::nullopt;

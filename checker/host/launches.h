@@ -54,7 +54,8 @@ class Launches {
     std::set<Key> traits;                          // that it has been searched with
     std::optional<Digest> contents;                // their hash, if it holds only for them
     uint64_t uses = 0;                             // in this attempt
-    uint64_t path = 0;                             // on which it was last reported
+    uint64_t path = 0;                             // on which it was last used
+    bool rests_on_facts = false;  // of that path, so it holds only there
     bool has_guessed_footprints = false;
   };
 
@@ -79,6 +80,8 @@ class Launches {
   };
 
   std::vector<semantics::Footprint> footprints_of(const Request& request, Shape& shape);
+  KeyMap<Answer>::iterator answer_on_this_path(Shape& shape, const Key& numbers) const;
+  bool may_need_facts(const Request& request, const std::vector<Term>& given, bool uses_contents) const;
   bool still_holds(const Request& request, Answer& answer);
   bool may_defer(const Request& request, const Shape& shape) const;
   std::vector<semantics::Footprint> check(const Request& request, Shape& shape);

@@ -37,6 +37,7 @@ namespace {
 constexpr unsigned kBlameToBeRestless = 3;
 constexpr uint64_t kCallsToSeemEndless = 1 << 20;
 constexpr uint64_t kStallsStepped = 1 << 14;
+constexpr unsigned kNestingToSeemEndless = 12;
 constexpr unsigned kMostVisits = 32;
 constexpr uint64_t kLargestObjectByScalars = 512;
 
@@ -129,19 +130,21 @@ bool covers(Session& session, const Visit& general, const Machine& machine) {
          session.runtime->is_like(machine.memory, general.runtime, general.machine.memory, general.base->runtime);
 }
 
-// A counter is guessed to keep its sign and its direction.
+// A counter is guessed to keep its direction and to stay far from overflow, and failing that, to keep its sign.
 smt::Range range_for(Session& session, const Machine& machine, const Visit& base, const Spot& spot) {
   if (spot.type == ir::Scalar::Void) return {};
   const smt::Range all = all_values(spot.type);
   if (const auto old = base.free.find(spot); old != base.free.end()) {
-    return lies_in(session, machine, spot, old->second) ? old->second : all;
+    if (lies_in(session, machine, spot, old->second)) return old->second;
+    return old->second.high == all.high / 4 ? smt::Range{old->second.low, all.high / 2} : all;
   }
   const Value now = value_in(session, machine, spot);
   const Value before = value_in(session, base.machine, spot);
   const bool counts = !ir::is_float(spot.type) && spot.type != ir::Scalar::Pointer && !now.is_symbolic &&
                       !before.is_symbolic && std::max(now.bits, before.bits) <= all.high / 2;
   if (!counts) return all;
-  return now.bits > before.bits ? smt::Range{now.bits, all.high / 2} : smt::Range{0, now.bits};
+  if (now.bits <= before.bits) return {0, now.bits};
+  return {now.bits, now.bits < all.high / 4 ? all.high / 4 : all.high / 2};
 }
 
 FreeSpots make_free(Session& session, Machine& machine, const Visit& base, std::vector<Spot> spots) {
@@ -169,7 +172,15 @@ void Recurrences::on_api_call(Machine& machine, bool blames_forks) {
   const bool has_forked = std::exchange(machine.facts_at_last_call, machine.facts.size()) < machine.facts.size();
   const bool seems_endless = session_.evidence.api_calls % kCallsToSeemEndless == 0;
   if (!(has_forked && blames_forks) && !seems_endless) return;
-  const unsigned weight = seems_endless ? kBlameToBeRestless : 1;
+  blame(machine, seems_endless ? kBlameToBeRestless : 1);
+}
+
+// The arms that call OpenCL wait for their turn, so their loop would not be blamed until it is too late.
+void Recurrences::on_fork(const Machine& machine) {
+  if (session_.nesting >= kNestingToSeemEndless) blame(machine, kBlameToBeRestless);
+}
+
+void Recurrences::blame(const Machine& machine, unsigned weight) {
   for (const semantics::Frame& frame : machine.process.stack) {
     for (const ir::BlockId header : session_.flows.headers_around(frame)) {
       if ((blame_[&frame.function->blocks[header]] += weight) < kBlameToBeRestless) continue;

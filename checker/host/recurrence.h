@@ -14,6 +14,9 @@ class Recurrences {
   // Blames the loops that the machine is in, if it has forked since its last call, or has made very many.
   void on_api_call(Machine& machine, bool blames_forks);
 
+  // A branch has led the machine to a call, which takes a path of its own.
+  void on_fork(const Machine& machine);
+
   // After a poll whose answer is likely to stay. Tells whether the host will poll like this for ever.
   // Unless it is hasty, a loop that only counts its polls is stepped through for a while, which keeps it exact.
   bool on_stall(Machine& machine, models::opencl::Stall stall, bool is_hasty);
@@ -26,6 +29,8 @@ class Recurrences {
   bool is_covered(Machine& machine);
 
  private:
+  void blame(const Machine& machine, unsigned weight);
+
   Session& session_;
   std::unordered_map<const ir::Block*, unsigned> blame_;  // by header
 };

@@ -1,6 +1,7 @@
 #include "checker/host/session.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 #include "checker/checks/fault_checks.h"
 #include "checker/host/lazy.h"
@@ -169,6 +170,18 @@ void Session::on_escaped_variable_ends(ObjectId object, const ir::Instruction& l
   tell_runtime({Value::pointer(object), variable.size.value_or(0), true, range, true});
 }
 
+void Session::report_read_only(const semantics::Access& access) {
+  if (evidence.ignores(Kind::OutOfBounds, &access.instruction)) return;
+  const semantics::Object& object = access.memory[access.pointer.object];
+  const bool is_literal = object.global != ir::kNone && !module.globals[object.global].pieces.empty();
+  const std::string name = is_literal ? "a string literal" : fmt::format("`{}`", object.name);
+  report({{Kind::OutOfBounds,
+           name + " is written, but is in read-only memory",
+           {{next_instruction(users_frame(access.process)).range.place(), "writes it"}}},
+          {.actors = {describe_actor(module, access.process)}}},
+         &access.instruction);
+}
+
 void Session::on_access(const semantics::Access& access) {
   if (runtime->watches(access.pointer.object)) {
     const models::opencl::HostAccess seen{access.pointer,           access.size, access.writes,
@@ -184,6 +197,7 @@ void Session::on_access(const semantics::Access& access) {
     report(std::move(checks.findings.front()), &access.instruction);
     return;
   }
+  if (access.writes && !access.memory[access.pointer.object].is_writable) report_read_only(access);
   if (nesting == 0) return;
   const semantics::Location at = access.location;
   const ByteRange bytes{at.offset, at.offset + access.size};

@@ -120,6 +120,7 @@ class Session final : public semantics::Observer {
 
  private:
   void submit(Suspicion suspicion);
+  void report_read_only(const semantics::Access& access);
   void note_possible_access(Value pointer, uint64_t bytes, bool writes);
 };
 

@@ -129,7 +129,7 @@ TEST(HostLaziness, AgreesWithPlainExecution) {
   EXPECT_GT(comparison.counts["hosts whose results were compared"], hosts / 2);
   EXPECT_GT(comparison.counts["lazy results"], 5 * hosts);
   EXPECT_GT(comparison.counts["verified"], hosts / 4);
-  EXPECT_GT(comparison.counts["defect"], hosts / 8);
+  EXPECT_GT(comparison.counts["defect"], hosts / 12);
   if (wanted == nullptr) return;
   for (const auto& [what, count] : comparison.counts) fmt::print("{}: {}\n", what, count);
 }

@@ -97,6 +97,7 @@ TEST(HostLibrary, ChecksWhatItTouches) {
        "void *get(size_t n) { void *p; posix_memalign(&p, 8, n); return p; }"},
       {"an odd alignment", "verified", "void *p; assert(posix_memalign(&p, 24, 8) == EINVAL);"},
       {"some letter of a literal", "out-of-bounds", R"(char *s = "abc"; s[rand() % 3] = 0;)"},
+      {"a constant", "out-of-bounds", "memset((void *)table, 0, 4);", "read-only", "const int table[2] = {1, 2};"},
       {"use after free", "out-of-bounds", "char *p = malloc(1); free(p); *p = 1;"},
       {"an unknown function", "inconclusive", "mystery();", "`mystery` has no source", "void mystery(void);"},
       {"one that is never reached", "verified", "if (rand() < 0) mystery();", "", "void mystery(void);"},
@@ -197,12 +198,15 @@ TEST(HostLaunches, AreProvedOnceAndComputedOnDemand) {
           for (int n = 0; n <= 4096 - 63; n++) launch(64, 64, a, a, n);)"},
       {"one in the middle", "data-race", R"(BUILD(a[n == 777 ? 0 : i] = i;); cl_mem a = upload(0, 4 * 64);
           for (int n = 0; n < 2000; n++) launch(64, 64, a, a, n);)"},
-      {"first on a path that nothing takes", "data-race", R"(BUILD(a[0] = i;); cl_mem a = upload(0, 4);
-          float x = rand(); int y = rand();
-          if (y * y * y % 8 == 2 + (x < 0) * 2) launch(2, 2, a, a, 0); else launch(2, 2, a, a, 0);)"},
-      {"or second", "data-race", R"(BUILD(a[0] = i;); cl_mem a = upload(0, 4);
-          float x = rand(); int y = rand();
-          if (y * y * y % 8 != 2 + (x < 0) * 2) launch(2, 2, a, a, 0); else launch(2, 2, a, a, 0);)"},
+      {"first on a path that no input takes", "data-race", R"(BUILD(a[0] = i;); cl_mem a = upload(0, 4);
+          unsigned y = rand(), scale = 1 + (y * 0.5f > 3), large = (y > 9) * scale, small = (y < 5) * scale;
+          if (!large || !small) launch(2, 2, a, a, 0);
+          launch(2, 2, a, a, 0);)"},
+      {"first on a path that no result takes", "data-race", R"(BUILD(a[0] = i;); cl_mem a = upload(0, 4);
+          unsigned y; launch(1, 1, a, a, 0); download(a, &y, 4);
+          unsigned scale = 1 + (y * 0.5f > 3), large = (y > 9) * scale, small = (y < 5) * scale;
+          if (!large || !small) launch(2, 2, a, a, 0);
+          launch(2, 2, a, a, 0);)"},
       {"a result as an index", "verified", R"(BUILD(a[i] = i / 8;); int r[64], t[8]; cl_mem a = upload(0, sizeof r);
           launch(64, 8, a, a, 0); download(a, r, sizeof r); t[r[63]] = 0;)"},
       {"a result too large", "out-of-bounds", R"(BUILD(a[i] = i / 7;); int r[64], t[8]; cl_mem a = upload(0, sizeof r);
