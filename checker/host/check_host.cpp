@@ -21,7 +21,7 @@ namespace {
 constexpr Steps kStepsToSettle = 400'000'000;
 constexpr Steps kStepsToSearch = 4'000'000;
 constexpr size_t kMostReplays = 4;
-constexpr int kMostLazyAttempts = 4;
+constexpr int kMostRetriesForFamilies = 3;
 
 struct Attempt {
   Outcome outcome;
@@ -46,8 +46,10 @@ class HostChecker {
 
   Outcome check() {
     proof_ = attempt({}, {.is_first = true});
-    for (int count = 1; count < kMostLazyAttempts && needs_eager_launches(); ++count)
+    if (needs_eager_launches()) {
+      device_.launches.defers = false;
       proof_ = attempt({}, {.is_first = true});
+    }
     replay();
     if (!open_doubts().empty()) {
       compute();
@@ -58,7 +60,16 @@ class HostChecker {
   }
 
  private:
-  Attempt attempt(InputChoice choice, Diligence diligence) {
+  // The launch that kept its family from being proved is checked on its own the next time.
+  Attempt attempt(const InputChoice& choice, Diligence diligence) {
+    for (int retries = 0;; ++retries) {
+      Attempt result = attempt_once(choice, diligence);
+      if (!result.has_unproved_family || retries == kMostRetriesForFamilies || has_defect() || context_.deadline.passed())
+        return result;
+    }
+  }
+
+  Attempt attempt_once(InputChoice choice, Diligence diligence) {
     inputs_.start(std::move(choice));
     Session session(context_, solver_, module_, settings_, device_, inputs_);
     Launches& launches = device_.launches;
@@ -97,15 +108,13 @@ class HostChecker {
 
   bool has_defect() const { return found_.verdict() == Verdict::Defect; }
 
-  bool needs_eager_launches() {
+  // A launch that is put off is taken to touch whole buffers, which may be all that a doubt rests on.
+  bool needs_eager_launches() const {
     const auto is_about_bytes = [](const Doubt& doubt) {
       return doubt.kind == Kind::HostRace || doubt.kind == Kind::ApiMisuse;
     };
-    if (has_defect() || context_.deadline.passed()) return false;
-    if (!device_.launches.has_deferred() || std::ranges::none_of(proof_.doubts, is_about_bytes))
-      return proof_.has_unproved_family;
-    device_.launches.defers = false;
-    return true;
+    return !has_defect() && !context_.deadline.passed() && device_.launches.has_deferred() &&
+           std::ranges::any_of(proof_.doubts, is_about_bytes);
   }
 
   bool is_confirmed(const Doubt& doubt) const {

@@ -42,7 +42,11 @@ Value model_modf(Host& host) {
   const unsigned width = argument_width(host);
   const Value whole = apply_math(host, "trunc");
   host.store(host.argument(1), host.argument_type(0), whole);
-  return host.context().binary(ir::Op::FSub, width, host.argument(0), whole);
+  semantics::Context& context = host.context();
+  const Value number = host.argument(0);
+  const Value signed_zero = context.binary(ir::Op::And, width, number, Value::of(uint64_t{1} << (width - 1)));
+  return context.select(width, context.binary(ir::Op::FEq, width, number, whole), signed_zero,
+                        context.binary(ir::Op::FSub, width, number, whole));
 }
 
 Value model_frexp(Host& host) {

@@ -185,8 +185,11 @@ std::optional<Fault> Runtime::on_host_access(const semantics::Memory& memory, co
   RangeAccess bytes = located(*state_, memory, access);
   bytes.is_sure = access.is_sure;
   if (access.writes && !fault) state_->shared.on_host_write(bytes);
+  if (!bytes.actor.is_callback) return fault;
   // The host may set a `volatile` flag that a callback only reads.
-  if (bytes.actor.is_callback && (access.writes || !access.is_volatile)) {
+  if (access.is_volatile && !access.writes) {
+    state_->driver->assume("a callback reads `volatile` variables as soon as it may run");
+  } else {
     state_->callbacks.note_access(*state_, memory, bytes);
   }
   return fault;

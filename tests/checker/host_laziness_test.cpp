@@ -134,5 +134,11 @@ TEST(HostLaziness, AgreesWithPlainExecution) {
   for (const auto& [what, count] : comparison.counts) fmt::print("{}: {}\n", what, count);
 }
 
+TEST(HostLaziness, RetriesAFamilyThatOnlyComputingReaches) {
+  HostComparison comparison;
+  comparison.compare(1369);
+  EXPECT_EQ(comparison.counts["verified"], 1U);
+}
+
 }  // namespace
 }  // namespace clverify::checker

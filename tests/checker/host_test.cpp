@@ -47,7 +47,8 @@ TEST(HostLibrary, ComputesAsGlibcDoes) {
           assert(!strcmp(dirname(top), "/") && !strcmp(basename(last), "b") && !strcmp(basename(root), "/"));)"},
       {"math", "verified", R"(volatile float x = 1000;
           assert(ceil(x / 256) == 4 && pow(2, 10) == 1024 && log2f(x + 24) == 10 && lround(x / 400) == 3);
-          assert(isnan(sqrt(-x)) && !isinf(x) && abs(-(int)x) == 1000);)"},
+          assert(isnan(sqrt(-x)) && !isinf(x) && abs(-(int)x) == 1000);
+          double whole; assert(modf(x / 400, &whole) == 0.5 && modf(x / 0, &whole) == 0 && signbit(modf(-x, &whole)));)"},
       {"sorting", "verified", R"(int a[5] = {3, 1, 4, 1, 0}, key = 3; qsort(a, 5, 4, order);
           assert(a[0] == 0 && a[2] == 1 && a[4] == 4 && bsearch(&key, a, 5, 4, order) == a + 3);)",
        "", "int order(const void *a, const void *b) { return *(int *)a - *(int *)b; }"},
