@@ -15,7 +15,7 @@ class HostGenerator {
   // It stops inside `main`, whose end the caller writes.
   std::string start() {
     std::string text = kDeclarations + expand("int *p = $ + #, *q = $; x = #; ") + "\nBUILD(" + kernel() + ");\n";
-    for (int count = 2 + below(3); count > 0; --count) text += expand(step()) + "\n";
+    for (int count = 1 + below(2) * below(4); count > 0; --count) text += expand(step()) + "\n";
     return text + "done:;\n";
   }
 
@@ -46,13 +46,14 @@ class HostGenerator {
   }
 
   std::string kernel() {
-    return expand(pick({"a[i] = b[i] + n & 3;", "a[i + n] = b[i] & 3;", "if (i % 3 == n % 3) a[i] = n & 3;",
+    return expand(pick({"", "", "if (n == 6 + #) a[-1 - i] = 0; "})) +
+           expand(pick({"a[i] = b[i] + n & 3;", "a[i + n] = b[i] & 3;", "if (i % 3 == n % 3) a[i] = n & 3;",
                         "a[i * n % 1021] = i & 3;", "a[i] = b[(uchar)(i + n)] & 3;", "atomic_add(a + (n & 3), 1);",
                         "((global char *)a)[4 * i + (n & 3)] = #;", "a[i + (b[i] & #)] = 1;"}));
   }
 
   std::string step() {
-    if (below(6) == 0) return launches();
+    if (below(5) == 0) return launches();
     if (below(8) == 0) return "if (@ > #) { i = #; S " + loop() + " } else { i = N - 1 - #; S }";
     return below(12) == 0 ? "for (int round = 0; round < 5 + #; round++) { " + loop() + " }" : loop();
   }
@@ -80,6 +81,7 @@ class HostGenerator {
         "for (i = 0; i < N; i++) { S if (C) continue; S }",
         "for (i = 0; i < N && !(C); i++) { S S }",
         "for (i = 0; i < N; i++) { S if (C) goto done; }",
+        "for (i = 0; i < N; i++) { if (i > 8000 && i * i % 4096 == 0) { clFinish(queue); goto done; } S S } exit(0);",
         "for (i = 0; i < N; i++) { S if (i > 9000 && (C)) exit(0); }",
         "for (i = 0; i < N; i++) { S if (C) i++; }",
         "for (i = 0; i < N - y % 4; i++) { S S }",
@@ -100,7 +102,17 @@ class HostGenerator {
     });
   }
 
-  std::string statement() {
+  std::string statement() { return below(3) == 0 ? trap() : ordinary_statement(); }
+
+  // These look simpler in one iteration than they are in all.
+  std::string trap() {
+    return pick({"a[i + 1] = a[i] + K;", "c[i + 1] = c[i] + 1;", "b[i] = b[i / 2] + K;", "x += a[6000]; a[i] = K;",
+                 "s += h[5000 + #]; h[i] = K;", "if (i % 4 != 1) $[i] = K;", "if (i < 6500) h[i] = K;",
+                 "if (i > 7500) $[i] = K; else x++;", "if (i & 2) c[i] = K; else h[i] = K;", "$[i & ~1] = K;",
+                 "y += t[1]; t[i >> 12 & 3] = K;"});
+  }
+
+  std::string ordinary_statement() {
     return pick({"$[i] = V;",
                  "$[i] = V;",
                  "$[i] += #;",
@@ -169,7 +181,7 @@ class HostGenerator {
                  "(i - 9000 >> 31)"});
   }
 
-  // S is a statement, C a condition, V a value, @ a result, $ an array and # a small number.
+  // S is a statement, C a condition, V a value, @ a result, $ an array, # a small number and K a positive one.
   std::string expand(const std::string& pattern) {
     std::string text;
     for (const char symbol : pattern) {
@@ -206,6 +218,8 @@ class HostGenerator {
                              "((unsigned char *)$)[4 * 8000 + #]",
                              "*(int *)((char *)$ + 4 * 8000 + #)",
                              "((short *)$)[N - #]"}));
+      } else if (symbol == 'K') {
+        text += std::to_string(1 + below(3));
       } else if (symbol == '$') {
         text += pick({"a", "b"});
       } else {

@@ -99,6 +99,9 @@ class HostComparison {
       EXPECT_TRUE(line >= first_line || plain.found.contains({kind, line})) << "a false alarm on line " << line;
     }
     if (lazy.doubts_everything || !lazy.was_lazy) return;
+    for (const auto& fault : plain.found) {
+      EXPECT_TRUE(lazy.found.contains(fault) || lazy.doubted.contains(fault)) << "a fault on line " << fault.second;
+    }
     for (uint32_t i = 0; i < kResults; ++i) {
       const std::pair fault{Kind::Assertion, first_line + i};
       EXPECT_TRUE(lazy.found.contains(fault) || lazy.doubted.contains(fault)) << results[i] << " is " << plain.seen[i];
@@ -123,21 +126,15 @@ class HostComparison {
 
 TEST(HostLaziness, AgreesWithPlainExecution) {
   const char* const wanted = std::getenv("CLVERIFY_HOST_SEEDS");
-  const unsigned hosts = wanted != nullptr ? static_cast<unsigned>(std::stoul(wanted)) : 60;
+  const unsigned hosts = wanted != nullptr ? static_cast<unsigned>(std::stoul(wanted)) : 100;
   HostComparison comparison;
   for (unsigned seed = 0; seed < hosts; ++seed) comparison.compare(seed);
   EXPECT_GT(comparison.counts["hosts whose results were compared"], hosts / 2);
-  EXPECT_GT(comparison.counts["lazy results"], 5 * hosts);
+  EXPECT_GT(comparison.counts["lazy results"], 2 * hosts);
   EXPECT_GT(comparison.counts["verified"], hosts / 4);
   EXPECT_GT(comparison.counts["defect"], hosts / 12);
   if (wanted == nullptr) return;
   for (const auto& [what, count] : comparison.counts) fmt::print("{}: {}\n", what, count);
-}
-
-TEST(HostLaziness, RetriesAFamilyThatOnlyComputingReaches) {
-  HostComparison comparison;
-  comparison.compare(1369);
-  EXPECT_EQ(comparison.counts["verified"], 1U);
 }
 
 }  // namespace

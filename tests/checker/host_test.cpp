@@ -208,6 +208,12 @@ TEST(HostLaunches, AreProvedOnceAndComputedOnDemand) {
           unsigned scale = 1 + (y * 0.5f > 3), large = (y > 9) * scale, small = (y < 5) * scale;
           if (!large || !small) launch(2, 2, a, a, 0);
           launch(2, 2, a, a, 0);)"},
+      {"a family that only computing reaches", "verified", R"(BUILD(a[i + (b[i] & 3)] = 1;);
+          static int x[12552], y[12552];
+          for (int i = 0; i < 12544; i++) if (i % 3 == 0) y[2] += 2;
+          cl_mem m = upload(y, sizeof y); launch(64, 8, m, m, 2); download(m, x + 2, 240);
+          cl_mem a = upload(y, sizeof y), b = upload(x, sizeof x);
+          for (int j = 0; j < 9; j++) { launch(8 + j % 3 * 8, 8, a, b, j * j + 1); cl_mem t = a; a = b; b = t; })"},
       {"a result as an index", "verified", R"(BUILD(a[i] = i / 8;); int r[64], t[8]; cl_mem a = upload(0, sizeof r);
           launch(64, 8, a, a, 0); download(a, r, sizeof r); t[r[63]] = 0;)"},
       {"a result too large", "out-of-bounds", R"(BUILD(a[i] = i / 7;); int r[64], t[8]; cl_mem a = upload(0, sizeof r);
