@@ -1,10 +1,9 @@
 """Runs the one kernel of a benchmark file on the first OpenCL device. It takes the file's options for clverify.
 
-Scalars have the values that `__requires` lines give them, or else 1. It prints UNMET if a requirement is false.
+Scalars have the values that `--arg` gives them, or else 1. It prints UNMET if a requirement is false.
 """
 import argparse
 import random
-import re
 import struct
 from pathlib import Path
 
@@ -31,6 +30,7 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     for name in ("--local-size", "--global-size", "--num-groups"):
         parser.add_argument(name, type=sizes)
+    parser.add_argument("--arg", action="append", default=[], type=lambda text: text.split("="), metavar="NAME=VALUE")
     options, rest = parser.parse_known_args()
     source = options.file.read_text(encoding="latin-1")
     context = cl.Context(cl.get_platforms()[0].get_devices())
@@ -52,8 +52,7 @@ def main() -> None:
             cl.enqueue_copy(queue, buffers[-1], small_numbers)
             kernel.set_arg(index, buffers[-1])
         else:
-            required = re.search(rf"__requires\(\s*{name}\s*==\s*(\d+)\s*\)", source)
-            kernel.set_arg(index, struct.pack(FORMATS[kind], int(required[1]) if required else 1))
+            kernel.set_arg(index, struct.pack(FORMATS[kind], int(dict(options.arg).get(name, 1))))
     whole = options.global_size or [groups * size for groups, size in zip(options.num_groups, options.local_size)]
     cl.enqueue_nd_range_kernel(queue, kernel, whole, options.local_size).wait()
 

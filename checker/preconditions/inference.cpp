@@ -16,8 +16,8 @@ using smt::Term;
 constexpr unsigned kMaxLayoutRounds = 3;
 constexpr unsigned kMaxTies = 4;
 constexpr unsigned kMaxUndecidedTies = 4;
-constexpr double kShareOfTimeForWeakening = 0.125;  // the file's other kernels may share the deadline
 constexpr size_t kTermsForWeakening = 60'000;
+constexpr size_t kQuestionsForWeakening = 2'000;
 
 bool needs_settling(const prover::Doubt& doubt) {
   return !doubt.is_speculative || (doubt.is_confirmed && !is_warning(doubt.kind));
@@ -168,8 +168,9 @@ void Inference::strengthen() {
 }
 
 bool Inference::try_instead(Proposals weaker) {
-  if (context_.terms.size() > term_limit_ || weakening_ends_.passed()) return false;
+  if (context_.terms.size() > term_limit_ || questions_ > kQuestionsForWeakening) return false;
   prover::Proof proof = attempt(weaker, prover::Trial::FirstDoubt);
+  questions_ += proof.questions;
   if (!proof.is_complete() || count_unsettled(proof) > 0) return false;
   chosen_ = std::move(weaker);
   proof_ = std::move(proof);
@@ -190,7 +191,15 @@ prover::Proof Inference::weaken(prover::Proof proof) {
   for (const auto& subject : proof.subjects) detail_ = std::max(detail_, subject->options.detail);
   proof_ = std::move(proof);
   term_limit_ = context_.terms.size() + kTermsForWeakening;
-  weakening_ends_ = Deadline::after(context_.deadline.remaining() * kShareOfTimeForWeakening);
+  try {
+    drop_and_lower();
+  } catch (const OutOfTime&) {
+    return std::move(proof_);  // it is complete, if from more than it needs
+  }
+  return std::move(proof_);
+}
+
+void Inference::drop_and_lower() {
   // What restricts a launch most is offered up first.
   for (const Topic topic :
        {Topic::SizeArgument, Topic::WholeGroups, Topic::LocalSize, Topic::Pitch, Topic::Divisor, Topic::NoOverflow,
@@ -208,7 +217,6 @@ prover::Proof Inference::weaken(prover::Proof proof) {
       try_instead(std::move(weaker));
     }
   }
-  return std::move(proof_);
 }
 
 bool Inference::allows(const Witness& witness) const {

@@ -38,6 +38,7 @@ class Inference {
   bool adopt_a_tie(prover::Proof& proof);
   smt::Satisfiability ask_again(const prover::Doubt& doubt, const Proposal& proposal);
   bool try_instead(Proposals weaker);
+  void drop_and_lower();
   void drop_some(std::span<const std::string> texts);
 
   semantics::Context& context_;
@@ -50,7 +51,7 @@ class Inference {
   Proposals chosen_;  // each at its strongest level
   summary::Detail detail_ = summary::Detail::Addresses;
   prover::Proof proof_;  // from `chosen_`, while weakening
-  Deadline weakening_ends_;
+  size_t questions_ = 0;  // asked while weakening
   size_t term_limit_ = 0;  // weakening stops when the table of terms has grown to this
 };
 

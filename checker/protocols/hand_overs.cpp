@@ -1,15 +1,18 @@
-// Three rules order accesses. In each, fences, orders and scopes must cover the two accesses.
+// Four rules order accesses. In each, fences, orders and scopes must cover the two accesses.
 //
 // Lock: both work-items hold the same word, so one of them released it before the other took it.
 // Flag: the later one saw a word change that only the earlier one writes, after its access.
 // Counter: the later one saw a count that everybody must have added to, and the earlier one adds after its access.
+// Barrier: the later one comes after a passage of a barrier across groups, and the earlier one before it.
 //
-// A fourth shows that they cannot both happen: each work-item would have won the same claim.
+// A fifth shows that they cannot both happen: each work-item would have won the same claim.
 //
 // Between two barriers the leader of a group can stand for any of its work-items.
 #include "checker/protocols/hand_overs.h"
 
 #include <algorithm>
+
+#include "checker/protocols/global_barrier.h"
 
 namespace clverify::checker::protocols {
 
@@ -195,9 +198,22 @@ void HandOvers::by_signal(const Word& word, const Side& earlier, const Side& lat
   }
 }
 
+// Returns whether that completes the argument.
+bool HandOvers::by_barrier(const Word& barrier, const Access& a, const Access& b, Argument argument) {
+  if (touches(barrier, a) || touches(barrier, b) || !passages_cover(history_, barrier, argument.need)) return false;
+  const std::array sides{Side{a, {&a, &a}}, Side{b, {&b, &b}, &argument.pair}};
+  for (size_t first = 0; first < sides.size(); ++first) {
+    const Side& earlier = sides[first];
+    const Side& later = sides[1 - first];
+    const Term begun = learnt_of(earlier, passages_begun(history_, barrier, earlier.access, argument.need), argument);
+    const Term ended = learnt_of(later, passages_ended(history_, barrier, later.access, argument.need), argument);
+    argument.claim = history_.terms.either(argument.claim, history_.terms.ult(begun, ended));
+  }
+  return convinces(argument) && starts_unsignalled(barrier, *barrier.writes.front());
+}
+
 bool HandOvers::order(const Access& a, const Access& b, prover::Pair& pair, std::span<const Term> conflict) {
-  const auto has_protocol = [](const Word& word) { return word.protocol != Word::Protocol::None; };
-  const auto has_rule = [&](const Word& word) { return has_protocol(word) || !word.claims.empty(); };
+  const auto has_rule = [](const Word& word) { return word.protocol != Word::Protocol::None || !word.claims.empty(); };
   if (a.is_async() || b.is_async() || std::none_of(words_.begin(), words_.end(), has_rule)) return false;
   // A rule takes its word's first stores to come before all its atomics. A barrier ensures that, but a lock does not.
   const auto would_spoil = [&](const Word& word) {
@@ -236,12 +252,14 @@ bool HandOvers::order(const Access& a, const Access& b, prover::Pair& pair, std:
   for (const Word& word : words_) {
     if (word.protocol == Word::Protocol::Counter && is_reset_after(word, a, b)) by_signals(word, a, nullptr, b, &pair);
     if (word.protocol == Word::Protocol::Counter && is_reset_after(word, b, a)) by_signals(word, b, &pair, a, nullptr);
-    if (!has_protocol(word) || word.is_lock() || touches(word, a) || touches(word, b)) continue;
+    const bool signals = word.protocol == Word::Protocol::Flag || word.protocol == Word::Protocol::Counter;
+    if (!signals || touches(word, a) || touches(word, b)) continue;
     by_signals(word, a, nullptr, b, &pair);
     by_signals(word, b, &pair, a, nullptr);
   }
   if (convinces(argument)) return true;
   for (const Word& word : words_) {
+    if (word.protocol == Word::Protocol::Barrier && by_barrier(word, a, b, argument)) return true;
     if (word.protocol != Word::Protocol::Counter || word.claims.empty() ||
         !starts_unsignalled(word, *word.writes.front()))
       continue;

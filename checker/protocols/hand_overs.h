@@ -43,6 +43,7 @@ class HandOvers {
   bool lock_covers(const Word& lock, const Side& side, const Need& need) const;
   bool starts_unsignalled(const Word& word, const Access& read);
   void by_signal(const Word& word, const Side& earlier, const Side& later, Argument& argument);
+  bool by_barrier(const Word& barrier, const Access& a, const Access& b, Argument argument);
   bool is_sole_setter(const Word& flag, const Side& setter) const;
 
   History history_;

@@ -6,11 +6,13 @@
 // - The lowest ticket that has not been served is the one on show.
 // - The lowest rank that has not set its flag waits for nothing.
 // - Everybody adds to a counter before anybody waits for it, if all groups run together.
+// - So they do for the earliest passage of a barrier that anybody is in, if all make the same passages.
 #include "checker/protocols/termination.h"
 
 #include <algorithm>
 
 #include "checker/protocols/first_values.h"
+#include "checker/protocols/global_barrier.h"
 #include "checker/protocols/rounds.h"
 
 namespace clverify::checker::protocols {
@@ -44,7 +46,7 @@ class TerminationProof {
     const auto is_for_lock = [](const Wait& wait) { return wait.word->protocol == Word::Protocol::Lock; };
     const bool ends = std::all_of(waits_.begin(), waits_.end(), is_for_lock)
                           ? locks_come_free()
-                          : waits_.size() == 1 && turn_comes(waits_.front());
+                          : barrier_is_passed() || (waits_.size() == 1 && turn_comes(waits_.front()));
     if (!ends) return std::nullopt;
     return Termination{std::move(first_values_.preconditions), needs_other_groups_};
   }
@@ -129,12 +131,14 @@ class TerminationProof {
     return history_.refutes(conjuncts);
   }
 
-  bool ends_on(const Wait& wait, Term value) const {
+  bool ends_on(const Wait& wait, Term value) const { return ends_if(wait, terms_.eq(wait.poll->loaded, value)); }
+
+  bool ends_if(const Wait& wait, Term condition) const {
     const Event end = history_.end_of(wait.poll->loop);
     // Leaving a loop inside the waiting one ends nothing.
     if (end.instruction->block != dependence_.flow.loops[wait.loop->loop].header) return false;
     return history_.holds_at(
-        end, terms_.both(history_.happened(*wait.poll, end), terms_.negate(terms_.eq(wait.poll->loaded, value))));
+        end, terms_.both(history_.happened(*wait.poll, end), terms_.negate(condition)));
   }
 
   bool has_lock_step() const { return settings_.progress == Progress::Device || settings_.progress == Progress::Spec; }
@@ -147,8 +151,7 @@ class TerminationProof {
 
   bool runs_all_groups() {
     needs_other_groups_ = true;
-    Term groups = terms_.constant(64, 1);
-    for (size_t d = 0; d < 3; ++d) groups = terms_.mul(groups, history_.launch.query(ir::WorkItemQuery::NumGroups, d));
+    const Term groups = history_.launch.total(ir::WorkItemQuery::NumGroups);
     const bool all_fit = terms_.range(groups).high <= settings_.resident_groups.value_or(1);
     return settings_.progress == Progress::Fair || (all_fit && keeps_started_groups_running());
   }
@@ -368,6 +371,18 @@ class TerminationProof {
            history_.holds_at(before, terms_.implies(history_.launch.is_leader(), history_.happened(write, before))) &&
            ends_on(wait, terms_.resize(counter.takers, width)) && (has_one_group() || runs_all_groups()) &&
            first_values_.starts_at(counter, write, terms_.constant(width, 0));
+  }
+
+  bool barrier_is_passed() {
+    const Word& barrier = *waits_.front().word;
+    if (barrier.protocol != Word::Protocol::Barrier || !is_passed_alike(history_, barrier)) return false;
+    for (const Wait& wait : waits_) {
+      const std::optional<Term> all_arrived = finds_all_arrived(history_, barrier, *wait.poll);
+      if (wait.word != &barrier || !all_arrived || !ends_if(wait, *all_arrived)) return false;
+    }
+    const Access& addition = *barrier.writes.front();
+    return (has_one_group() || runs_all_groups()) &&
+           first_values_.starts_at(barrier, addition, terms_.constant(ir::width_of(addition.type), 0));
   }
 
   History history_;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "checker/protocols/global_barrier.h"
 #include "checker/prover/obligations.h"
 #include "checker/summary/sum.h"
 
@@ -97,6 +98,7 @@ class WordFinder {
     }
     if (std::optional<Word> lock = as_ticket_lock(word); lock && only_holders_release(*lock)) return std::move(*lock);
     if (std::optional<Word> counter = as_counter(word)) return std::move(*counter);
+    if (std::optional<Word> barrier = as_global_barrier(history_, word)) return std::move(*barrier);
     word.claims = claims_on(word);
     const Access& write = *word.writes.front();
     if (word.writes.size() != 1 || !may_signal(word)) return word;
@@ -148,9 +150,8 @@ class WordFinder {
     if (!word.counts_down && terms_.constant_value(step) != 1U) return std::nullopt;
     word.protocol = Word::Protocol::Counter;
     word.is_written_by_leaders = history_.holds_at(addition, history_.launch.is_leader());
-    word.takers = terms_.constant(64, 1);
-    const auto what = word.is_written_by_leaders ? ir::WorkItemQuery::NumGroups : ir::WorkItemQuery::GlobalSize;
-    for (size_t d = 0; d < 3; ++d) word.takers = terms_.mul(word.takers, history_.launch.query(what, d));
+    word.takers = history_.launch.total(word.is_written_by_leaders ? ir::WorkItemQuery::NumGroups
+                                                                   : ir::WorkItemQuery::GlobalSize);
     word.resets.insert(word.resets.end(), word.writes.begin() + 1, word.writes.end());
     word.writes.resize(1);
     const Term fills = shows_full_count(terms_, word, addition, addition.loaded);

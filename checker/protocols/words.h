@@ -24,12 +24,20 @@ struct Word {
     smt::Term won = smt::Term::None;  // as wide as the word
   };
 
+  // One way through a barrier across groups: its leader's addition, between two barriers of the group.
+  struct Passage {
+    const Event* start = nullptr;
+    const Access* addition = nullptr;
+    const Event* end = nullptr;
+  };
+
   enum class Protocol : uint8_t {
     None,
     Lock,        // holds `free_value` until someone takes it, and only the holder writes that back
     TicketLock,  // belongs to whoever sees their own ticket in it, until they write it
     Flag,        // each word is set by one work-item, once
     Counter,     // each of `takers` adds 1 at most once
+    Barrier,     // each of `takers` adds 1 and waits for the others, again and again
   };
 
   Protocol protocol = Protocol::None;
@@ -39,6 +47,7 @@ struct Word {
   std::vector<const Access*> resets;        // of a counter: writes by those who saw the full count
   std::vector<Acquire> acquires;
   std::vector<Claim> claims;  // those of a counter hold only if it starts right
+  std::vector<Passage> passages;
   smt::Term free_value = smt::Term::None;
   smt::Term takers = smt::Term::None;  // an I64
   bool is_written_by_leaders = false;

@@ -51,6 +51,7 @@ class Inquiry {
   void judge_waiting();
   bool has_enough_on(semantics::ObjectId object);  // of races
 
+  size_t questions() const { return answers_.size(); }
   bool is_trusted(semantics::ObjectId root) const { return trusted_.contains(root); }
 
  private:

@@ -274,6 +274,7 @@ class Prover {
     proof_.preconditions.insert(proof_.preconditions.end(), inquiry.preconditions.begin(), inquiry.preconditions.end());
     proof_.used_contents |= summary.used_contents || inquiry.used_contents;
     proof_.met_lazy_contents |= summary.met_lazy_contents;
+    proof_.questions += inquiry.questions();
   }
 
   semantics::Context& context_;

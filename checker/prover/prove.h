@@ -62,6 +62,7 @@ struct Proof {
   std::vector<Precondition> preconditions;  // that flags and counters start at zero
   bool used_contents = false;
   bool met_lazy_contents = false;
+  size_t questions = 0;  // put to the solver about the subjects, as a measure of the work
 
   bool is_complete() const;  // there is no obstacle, and no doubt but speculative ones
 };

@@ -50,36 +50,53 @@ std::optional<Tickets::Ticket> Tickets::ticket_for(const Access& access) const {
     const smt::Interval gain = ticket.rises ? gain_of(other) : -gain_of(other);
     if (gain.low < 0) return std::nullopt;
     if (gain.high > 0) ticket.is_leaders = ticket.is_leaders && is_by_leaders(other);
-    smt::Integer most = gain.high;
-    for (const summary::LoopId id : subject_.summary.loops_around(other.loop)) {
-      const summary::Loop& loop = subject_.summary.loops[id];
-      const bool goes_on = subject_.summary.guards.implies(other.guard, loop.latch);
-      most = smt::saturating_product(most, smt::Integer{terms_.range(loop.counter).high} + (goes_on ? 0 : 1));
-    }
-    if (const smt::Integer window = ticket.rises && most > INT32_MAX / 1024 ? window_of_queue(other) : 0; window > 0) {
-      in_all += window + 2 * gain.high;
-      most = gain.high;
-    }
-    each = std::min(smt::kInfinity, each + most);
+    const Additions additions = additions_of(other, gain.high, ticket.rises);
+    each = std::min(smt::kInfinity, each + additions.by_each);
+    in_all = std::min(smt::kInfinity, in_all + additions.by_all);
   }
   if (!ticket.resets.empty() && subject_.options.untrusted.contains(access.root)) return std::nullopt;
 
-  Term items = terms_.constant(64, 1);
-  const ir::WorkItemQuery takers = access.region == summary::kLocalMemory ? ir::WorkItemQuery::EnqueuedLocalSize
-                                   : ticket.is_leaders                    ? ir::WorkItemQuery::NumGroups
-                                                                          : ir::WorkItemQuery::GlobalSize;
-  for (size_t d = 0; d < 3; ++d) {
-    items = terms_.mul(items, launch.query(takers, d));
-  }
+  const Term items = launch.total(access.region == summary::kLocalMemory ? ir::WorkItemQuery::EnqueuedLocalSize
+                                  : ticket.is_leaders                    ? ir::WorkItemQuery::NumGroups
+                                                                         : ir::WorkItemQuery::GlobalSize);
   const uint64_t most_items = terms_.constant_value(items) ? terms_.range(items).high
                                                            : std::min(terms_.range(items).high, summary::kMaxWorkItems);
-  if (smt::saturating_product(each, most_items) > INT64_MAX) return std::nullopt;
+  if (smt::saturating_product(each, most_items) + in_all > INT64_MAX) return std::nullopt;
   ticket.total = terms_.add(terms_.mul(items, terms_.constant(64, static_cast<uint64_t>(each))),
                             terms_.constant(64, static_cast<uint64_t>(in_all)));
   const bool is_negated = ticket.rises != (access.instruction->as<ir::AtomicOp>() == ir::AtomicOp::Add);
   ticket.amount =
       is_negated ? terms_.sub(terms_.constant(terms_.width(access.stored), 0), access.stored) : access.stored;
   return ticket;
+}
+
+// `gain` is the most that one addition moves the counter.
+Tickets::Additions Tickets::additions_of(const Access& access, smt::Integer gain, bool rises) const {
+  constexpr smt::Integer kMany = INT32_MAX / 1024;  // from here on, a loop's own bound may be of no use
+  const summary::Summary& summary = subject_.summary;
+  const std::vector<summary::LoopId> around = summary.loops_around(access.loop);
+  smt::Integer most = gain;
+  smt::Integer in_a_round = gain;  // of the outermost loop
+  for (auto id = around.rbegin(); id != around.rend(); ++id) {
+    const summary::Loop& loop = summary.loops[*id];
+    const bool goes_on = summary.guards.implies(access.guard, loop.latch);
+    in_a_round = most;
+    most = smt::saturating_product(most, smt::Integer{terms_.range(loop.counter).high} + (goes_on ? 0 : 1));
+  }
+  if (most <= kMany || around.empty()) return {most};
+  if (const smt::Integer window = rises ? window_of_queue(access) : 0; window > 0) return {gain, window + 2 * gain};
+
+  // If another counter hands out the loop's work, all the work-items together go round once for each of its tickets.
+  for (const Ticket& queue : tickets_) {
+    const Access& draw = *queue.access;
+    const bool drives_loop = draw.loop == around.front() && summary.guards.implies(summary.loops[draw.loop].latch, draw.guard);
+    const bool is_sole = terms_.constant_value(draw.address.offset) &&
+                         (draw.region == summary::kGlobalMemory || draw.region == access.region);
+    if (!drives_loop || !is_sole || !never_repeats(draw)) continue;
+    if (const smt::Integer rounds = window_of_queue(draw); rounds > 0)
+      return {in_a_round, smt::saturating_product(rounds, in_a_round)};
+  }
+  return {most};
 }
 
 // A work queue's loop goes on only with a ticket from some window of values, and each work-item draws at most one

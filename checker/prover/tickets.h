@@ -34,6 +34,13 @@ class Tickets {
     bool is_leaders = false;  // only leaders add to the counter, and may tell their groups what they got
   };
 
+  // At most this much is added at one place in the kernel: so much by each work-item, and so much more by all together.
+  struct Additions {
+    smt::Integer by_each = 0;
+    smt::Integer by_all = 0;
+  };
+
+  Additions additions_of(const summary::Access& access, smt::Integer gain, bool rises) const;
   std::optional<Ticket> ticket_for(const summary::Access& access) const;
   smt::Integer window_of_queue(const summary::Access& access) const;
   bool is_by_leaders(const summary::Access& access) const;

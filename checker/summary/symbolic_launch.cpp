@@ -203,10 +203,10 @@ Term SymbolicLaunch::linear_local_id() const {
   return id;
 }
 
-Term SymbolicLaunch::group_size() const {
-  Term items = context.terms.constant(64, 1);
-  for (size_t d = 0; d < 3; ++d) items = context.terms.mul(items, query(WorkItemQuery::LocalSize, d));
-  return items;
+Term SymbolicLaunch::total(WorkItemQuery size) const {
+  Term product = context.terms.constant(64, 1);
+  for (size_t d = 0; d < 3; ++d) product = context.terms.mul(product, query(size, d));
+  return product;
 }
 
 const ir::Type* SymbolicLaunch::parameter_type(semantics::ObjectId object) const {

@@ -44,7 +44,8 @@ class SymbolicLaunch {
   smt::Term bound(semantics::Value value, unsigned width) const;  // with the bindings applied
   smt::Term query(ir::WorkItemQuery what, uint64_t dimension) const;
   smt::Term linear_local_id() const;
-  smt::Term group_size() const;  // of the group of `self`
+  smt::Term total(ir::WorkItemQuery size) const;                                // its product over the dimensions
+  smt::Term group_size() const { return total(ir::WorkItemQuery::LocalSize); }  // of the group of `self`
 
   // The type of the parameter that points to the object, if there is one.
   const ir::Type* parameter_type(semantics::ObjectId object) const;

@@ -24,7 +24,6 @@ kernel void protocol(volatile global uint *w, volatile global uint *flags, volat
   local uint shared;
 """
 SMALL = ["--num-groups", "3", "--local-size", "2"]
-LARGE = ["--num-groups", "65536", "--local-size", "64"]
 
 
 @dataclasses.dataclass
@@ -33,6 +32,7 @@ class Protocol:
     body: str
     misses: list[tuple[str, str]]  # each replaces one text of the body, or of the options, and breaks the protocol
     options: str = "--progress device"
+    groups: int = 65536  # of the large launch
 
 
 PROTOCOLS = [
@@ -99,6 +99,22 @@ PROTOCOLS = [
              " {} FENCE; }  SYNC; out[group * 64 + lid] = data[lid];",
              [("fair", "obe"), ("< groups", "<= groups"), ("< groups", "< groups - 1"), ("  SYNC;", ""),
               ("atomic_inc(w);", "if (group != 1) atomic_inc(w);")], "--progress fair"),
+    Protocol("barrier across groups, passed in a loop",
+             "uint goal = 0; for (int i = 0; i < 2; i++) { data[(i % 2 * groups + group) * 64 + lid] = i; SYNC;"
+             " goal += groups; if (lid == 0) { FENCE; atomic_inc(w); while (atomic_add(w, 0) < goal) {} FENCE; }  SYNC;"
+             " out[group * 64 + lid] = data[i % 2 * groups * 64 + lid]; }",
+             [("fair", "obe"), ("goal += groups", "goal = groups"), ("< goal", "!= goal"), ("< goal", "<= goal"),
+              ("{} FENCE;", "{}"), ("{ FENCE;", "{"), ("  SYNC;", " barrier(CLK_LOCAL_MEM_FENCE);"),
+              ("i < 2", "i < 1 + group % 2"), ("atomic_inc(w)", "atomic_add(w, 2)"),
+              ("data[i % 2 * groups * 64", "data[(i + 1) % 2 * groups * 64"),
+              ("if (lid == 0)", "if (lid == 0 && (i == 1 || group > 0))")], "--progress fair", 256),
+    Protocol("barrier across groups, passed twice, with the leaders' own accesses inside it",
+             "SYNC; if (lid == 0) { data[group] = 1; FENCE; atomic_inc(w); while (*w < groups) {} FENCE;"
+             " shared = data[0]; } SYNC; if (lid == 0) { FENCE;  atomic_inc(w); while (*w < 2 * groups) {} FENCE; } SYNC;"
+             " if (lid == 1) data[group] = shared + 1;",
+             [("data[group] = 1; FENCE;", "FENCE; data[group] = 1;"), ("2 * groups", "2 * groups - 1"),
+              ("FENCE; shared = data[0];", "shared = data[0]; FENCE;"), ("while (*w < groups) {}", "")],
+             "--progress fair", 256),
 ]
 
 
@@ -122,7 +138,8 @@ def main() -> int:
                 assert in_options or protocol.body.count(old) == 1, (protocol.name, old)
                 path.write_text(HEAD + (protocol.body if in_options else protocol.body.replace(old, new)) + "\n}\n")
                 options = protocol.options.replace(old, new).split()
-                for engine, launch in (("explorer", SMALL), ("prover", SMALL), ("prover", LARGE)):
+                large = ["--num-groups", str(protocol.groups), "--local-size", "64"]
+                for engine, launch in (("explorer", SMALL), ("prover", SMALL), ("prover", large)):
                     answer = verdict(arguments.clverify, path, [*options, *launch, "--engine", engine])
                     allowed = ["verified"] if not old else ["defect"] + ["inconclusive"] * (engine == "prover")
                     passed, failed = passed + (answer in allowed), failed + (answer not in allowed)
