@@ -8,13 +8,19 @@
 #include <utility>
 
 #include "checker/prover/obligations.h"
-#include "checker/summary/opening.h"
+#include "checker/summary/summarise.h"
 
 namespace clverify::checker {
 namespace {
 
 constexpr size_t kLongKernel = 10'000;  // instructions, with every call inlined
 constexpr size_t kOpenings[] = {500, 4'000};
+
+size_t count_instructions(const ir::Function& kernel) {
+  size_t count = 0;
+  for (const ir::Block& block : kernel.blocks) count += block.instructions.size();
+  return count;
+}
 
 void keep_first_work_item(summary::SummarisedLaunch& opening) {
   smt::Terms& terms = opening.launch->context.terms;
@@ -49,7 +55,7 @@ bool needs_only_contents(const prover::Doubt& doubt) {
 bool find_early_fault(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
                       const semantics::Grid& sizes, const Settings& settings, std::vector<smt::Term> facts,
                       const prover::Judge& judge) {
-  if (summary::count_instructions(*launch.kernel) < kLongKernel) return false;
+  if (count_instructions(*launch.kernel) < kLongKernel) return false;
   const prover::Judge judge_inexcusable = [&](const prover::Doubt& doubt) {
     return needs_only_contents(doubt) && judge(doubt);
   };

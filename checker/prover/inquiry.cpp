@@ -38,6 +38,7 @@ Inquiry::Inquiry(smt::Solver& solver, std::shared_ptr<const summary::SummarisedL
   for (const summary::Access& access : summary.accesses) {
     if (access.is_trusted) trusted_.insert(access.root);
   }
+  for (const summary::Access& load : summary.ghost_loads) trusted_.insert(load.root);
   for (const Doubt& doubt : confirmed) {
     attempts_[topic_of(doubt)] = kAttemptsPerTopic;
     ++raised_[doubt.kind];

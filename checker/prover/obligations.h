@@ -16,8 +16,9 @@ void check_faults(Inquiry& inquiry, std::span<const Cluster> clusters);
 
 // These return whether there was anything to search: if not, the kind is proved absent.
 bool search_unset_memory(Inquiry& inquiry, std::span<const Cluster> clusters);
-bool search_unset_variables(Inquiry& inquiry);  // in a summary of all values
 bool search_mistyped_loads(Inquiry& inquiry);
+
+void search_unset_variables(Inquiry& inquiry);  // in a summary of all values
 
 // Whether `size` bytes at the access's address lie in its object.
 smt::Term is_in_bounds(smt::Terms& terms, const summary::Summary& summary, const summary::Access& access,

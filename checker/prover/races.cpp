@@ -169,7 +169,9 @@ class RaceCheck {
     tickets_.keep_apart(first, second, pair, ordering_.intervals, conjuncts);
     smt::Answer answer = inquiry_.ask(conjuncts);
     if (answer.result == Satisfiability::Unsatisfiable) return;
-    if (answer.result == Satisfiability::Unknown && inquiry_.may_postpone) {
+    if (first.instruction->flags.is_ghost || second.instruction->flags.is_ghost) {
+      inquiry_.disturbed.insert(first.root);
+    } else if (answer.result == Satisfiability::Unknown && inquiry_.may_postpone) {
       inquiry_.has_postponed = true;
     } else if (are_single) {
       raise({Kind::DataRace,
@@ -263,10 +265,14 @@ class RaceCheck {
 void check_races(Inquiry& inquiry, std::span<const Cluster> clusters) {
   const bool is_asked = inquiry.kinds.contains(Kind::DataRace) || inquiry.kinds.contains(Kind::BenignRace);
   std::map<semantics::ObjectId, std::vector<const Cluster*>> by_object;
-  for (const Cluster& cluster : clusters) {
-    const Access& access = *cluster[0];
-    if (access.region != summary::kUnshared && (is_asked || inquiry.is_trusted(access.root)))
-      by_object[access.root].push_back(&cluster);
+  std::vector<Cluster> ghosts;
+  for (const Access& load : inquiry.summary.ghost_loads) ghosts.push_back({&load});
+  for (const std::span<const Cluster> some : {clusters, std::span<const Cluster>(ghosts)}) {
+    for (const Cluster& cluster : some) {
+      const Access& access = *cluster[0];
+      if (access.region != summary::kUnshared && (is_asked || inquiry.is_trusted(access.root)))
+        by_object[access.root].push_back(&cluster);
+    }
   }
   RaceCheck check(inquiry);
   for (const auto& [object, own] : by_object) check.check_object(own);

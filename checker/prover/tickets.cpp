@@ -24,7 +24,7 @@ Tickets::Tickets(smt::Solver& solver, const summary::SummarisedLaunch& subject)
 }
 
 std::optional<Tickets::Ticket> Tickets::ticket_for(const Access& access) const {
-  if (!stays_in_bounds(solver_, subject_, access)) return std::nullopt;
+  if (access.region == summary::kUnshared || !stays_in_bounds(solver_, subject_, access)) return std::nullopt;
   const summary::SymbolicLaunch& launch = *subject_.launch;
   const auto gain_of = [&](const Access& addition) {
     const smt::Interval amounts = smt::interval_of(terms_, addition.stored, true);
@@ -89,7 +89,8 @@ Tickets::Additions Tickets::additions_of(const Access& access, smt::Integer gain
   // If another counter hands out the loop's work, all the work-items together go round once for each of its tickets.
   for (const Ticket& queue : tickets_) {
     const Access& draw = *queue.access;
-    const bool drives_loop = draw.loop == around.front() && summary.guards.implies(summary.loops[draw.loop].latch, draw.guard);
+    const bool drives_loop =
+        draw.loop == around.front() && summary.guards.implies(summary.loops[draw.loop].latch, draw.guard);
     const bool is_sole = terms_.constant_value(draw.address.offset) &&
                          (draw.region == summary::kGlobalMemory || draw.region == access.region);
     if (!drives_loop || !is_sole || !never_repeats(draw)) continue;
@@ -175,13 +176,12 @@ void bound_tickets(smt::Solver& solver, summary::SummarisedLaunch& subject) {
   }
 }
 
-bool Tickets::keep_apart(const summary::Event& a, const summary::Event& b, Pair& pair, Intervals& intervals,
+void Tickets::keep_apart(const summary::Event& a, const summary::Event& b, Pair& pair, Intervals& intervals,
                          std::vector<Term>& conjuncts) const {
-  if (tickets_.empty()) return false;
+  if (tickets_.empty()) return;
   const std::vector<Term> parts = terms_.subterms(conjuncts);
   const auto is_mentioned = [&](Term term) { return std::binary_search(parts.begin(), parts.end(), term); };
   const summary::Guards& guards = subject_.summary.guards;
-  const size_t before = conjuncts.size();
   for (const Ticket& first : tickets_) {
     const Access& x = *first.access;
     if (first.is_leaders && x.loop == ir::kNone && is_mentioned(subject_.launch->of_leader(x.loaded)) &&
@@ -219,7 +219,6 @@ bool Tickets::keep_apart(const summary::Event& a, const summary::Event& b, Pair&
       if (first.rises == second.rises) conjuncts.push_back(terms_.implies(applies, apart));
     }
   }
-  return conjuncts.size() > before;
 }
 
 }  // namespace clverify::checker::prover

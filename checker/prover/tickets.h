@@ -18,8 +18,7 @@ class Tickets {
   bool never_repeats(const summary::Access& access) const;
 
   // Appends, for the tickets that a question about `a` and `b` mentions, that those of the two work-items differ.
-  // Returns whether there were any.
-  bool keep_apart(const summary::Event& a, const summary::Event& b, Pair& pair, Intervals& intervals,
+  void keep_apart(const summary::Event& a, const summary::Event& b, Pair& pair, Intervals& intervals,
                   std::vector<smt::Term>& conjuncts) const;
 
  private:

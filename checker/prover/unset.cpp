@@ -153,8 +153,8 @@ bool search_unset_memory(Inquiry& inquiry, std::span<const Cluster> clusters) {
   return has_source;
 }
 
-bool search_unset_variables(Inquiry& inquiry) {
-  if (inquiry.summary.unset.empty()) return false;
+void search_unset_variables(Inquiry& inquiry) {
+  if (inquiry.summary.unset.empty()) return;
   Taints taints(inquiry);
   const auto examine_use = [&](const summary::Event& event, Term value) {
     if (value == Term::None || inquiry.is_closed(Kind::Uninitialized, event, event)) return;
@@ -172,7 +172,6 @@ bool search_unset_variables(Inquiry& inquiry) {
   for (const summary::Action& action : inquiry.summary.actions) {
     if (action.instruction->op == ir::Op::Check) examine_use(action, action.operands[0].bits);
   }
-  return true;
 }
 
 // Looks at what the first few work-items would load, for a value that the host wrote as another kind of number.

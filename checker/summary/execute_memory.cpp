@@ -39,7 +39,9 @@ std::vector<Access> Executor::accesses_through(const ir::Instruction& instructio
 }
 
 void Executor::record(Access access) {
-  if (probes_ == 0 && !access.instruction->flags.is_ghost) summary_.accesses.push_back(access);
+  if (probes_ > 0) return;
+  if (!access.instruction->flags.is_ghost) return summary_.accesses.push_back(access);
+  if (access.is_trusted) summary_.ghost_loads.push_back(access);
 }
 
 void Executor::log(Change change) {

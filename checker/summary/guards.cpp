@@ -5,28 +5,15 @@
 #include <algorithm>
 
 #include "smt/rewrite/rewrites.h"
+#include "smt/slices.h"
 
 namespace clverify::checker::summary {
 
 using smt::Term;
 
 void split_conjuncts(smt::Terms& terms, Term condition, std::vector<Term>& conjuncts) {
-  constexpr size_t kMaxPieces = 4096;  // shared subterms could make the tree exponential
-  std::vector<Term> pending{condition};
-  for (size_t pieces = 0; !pending.empty(); ++pieces) {
-    const Term next = pending.back();
-    pending.pop_back();
-    const auto both = pieces < kMaxPieces ? smt::match(terms, next, ir::Op::And) : std::nullopt;
-    const auto negation = pieces < kMaxPieces ? smt::match_with_constant(terms, next, ir::Op::Xor) : std::nullopt;
-    const auto neither = negation ? smt::match(terms, negation->operand, ir::Op::Or) : std::nullopt;
-    if (both) {
-      pending.insert(pending.end(), {both->b, both->a});
-    } else if (neither) {
-      pending.insert(pending.end(), {terms.negate(neither->b), terms.negate(neither->a)});
-    } else if (!terms.is_true(next)) {
-      conjuncts.push_back(next);
-    }
-  }
+  const std::vector<Term> parts = smt::flatten_conjuncts(terms, {&condition, 1});
+  conjuncts.insert(conjuncts.end(), parts.begin(), parts.end());
 }
 
 GuardId Guards::extend(GuardId guard, Term condition) {

@@ -23,16 +23,25 @@ bool is_about_inputs(const smt::Terms& terms, const SymbolicLaunch& launch, Term
   });
 }
 
+ir::ControlFlow reducible_flow(const ir::Function& kernel) {
+  ir::ControlFlow flow(kernel);
+  if (!flow.is_reducible) throw Unsupported(kernel.range.place(), "a `goto` jumps into the middle of a loop");
+  return flow;
+}
+
+std::vector<Term> facts_given(const semantics::Launch& launch, const Options& options) {
+  std::vector<Term> given = launch.facts;
+  given.insert(given.end(), options.facts.begin(), options.facts.end());
+  return given;
+}
+
 }  // namespace
 
 SummarisedLaunch summarise(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
                            const semantics::Grid& sizes, const Options& options) {
   const ir::Function& kernel = *launch.kernel;
-  const ir::ControlFlow flow(kernel);
-  if (!flow.is_reducible) throw Unsupported(kernel.range.place(), "a `goto` jumps into the middle of a loop");
-
-  std::vector<Term> given = launch.facts;
-  given.insert(given.end(), options.facts.begin(), options.facts.end());
+  const ir::ControlFlow flow = reducible_flow(kernel);
+  std::vector<Term> given = facts_given(launch, options);
   auto symbolic = std::make_unique<SymbolicLaunch>(context, launch, sizes, given);
   if (std::any_of(kernel.instructions.begin(), kernel.instructions.end(), is_requirement)) {
     const Summary first = Executor(solver, *symbolic, flow, {}, Goal::Requirements).run();
@@ -50,6 +59,21 @@ SummarisedLaunch summarise(semantics::Context& context, smt::Solver& solver, con
   }
   const Goal goal = options.detail == Detail::Addresses ? Goal::Addresses : Goal::Values;
   Summary summary = Executor(solver, *symbolic, flow, options, goal).run();
+  return {std::move(symbolic), std::move(summary), options};
+}
+
+SummarisedLaunch summarise_opening(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
+                                   const semantics::Grid& sizes, const Options& options, size_t length) {
+  const ir::Function& kernel = *launch.kernel;
+  const ir::ControlFlow flow = reducible_flow(kernel);
+  ir::BlockId last = 0;
+  for (size_t count = kernel.blocks[0].instructions.size(); count < length && last + 1 < kernel.blocks.size();)
+    count += kernel.blocks[++last].instructions.size();
+  for (const ir::Instruction& instruction : kernel.instructions) {
+    if (is_requirement(instruction)) last = std::max(last, instruction.block);
+  }
+  auto symbolic = std::make_unique<SymbolicLaunch>(context, launch, sizes, facts_given(launch, options));
+  Summary summary = Executor(solver, *symbolic, flow, options, Goal::Values, last).run();
   return {std::move(symbolic), std::move(summary), options};
 }
 

@@ -33,4 +33,9 @@ struct SummarisedLaunch {
 SummarisedLaunch summarise(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
                            const semantics::Grid& sizes, const Options& options);
 
+// Covers only about `length` instructions, and every `__requires` line, so it shows faults but proves nothing. A loop
+// that ends later runs for one iteration.
+SummarisedLaunch summarise_opening(semantics::Context& context, smt::Solver& solver, const semantics::Launch& launch,
+                                   const semantics::Grid& sizes, const Options& options, size_t length);
+
 }  // namespace clverify::checker::summary

@@ -115,6 +115,7 @@ struct Summary {
   Guards guards;
   semantics::Memory memory;  // as at the launch, with an object for each Allocate
   std::vector<Access> accesses;
+  std::vector<Access> ghost_loads;  // the trusted ones in `__assume` lines: they are no accesses, but may meet writes
   std::vector<Action> actions;
   std::vector<Action> branches;  // only in a summary of all values
   std::vector<Fact> facts;

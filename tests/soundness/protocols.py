@@ -110,8 +110,8 @@ PROTOCOLS = [
               ("if (lid == 0)", "if (lid == 0 && (i == 1 || group > 0))")], "--progress fair", 256),
     Protocol("barrier across groups, passed twice, with the leaders' own accesses inside it",
              "SYNC; if (lid == 0) { data[group] = 1; FENCE; atomic_inc(w); while (*w < groups) {} FENCE;"
-             " shared = data[0]; } SYNC; if (lid == 0) { FENCE;  atomic_inc(w); while (*w < 2 * groups) {} FENCE; } SYNC;"
-             " if (lid == 1) data[group] = shared + 1;",
+             " shared = data[0]; } SYNC; if (lid == 0) { FENCE;  atomic_inc(w); while (*w < 2 * groups) {} FENCE; }"
+             " SYNC; if (lid == 1) data[group] = shared + 1;",
              [("data[group] = 1; FENCE;", "FENCE; data[group] = 1;"), ("2 * groups", "2 * groups - 1"),
               ("FENCE; shared = data[0];", "shared = data[0]; FENCE;"), ("while (*w < groups) {}", "")],
              "--progress fair", 256),
