@@ -10,6 +10,7 @@ kernel void own_reservation(write_only pipe int out) {
   reserve_id_t space = work_group_reserve_write_pipe(out, id + 1);
   if (is_valid_reserve_id(space)) work_group_commit_write_pipe(out, space);
 }
+kernel void own_commit(write_only pipe int out) { work_group_commit_write_pipe(out, (reserve_id_t)id); }
 kernel void some_wait_for_nothing() {
   event_t none = 0;
   if (id) wait_group_events(0, &none);

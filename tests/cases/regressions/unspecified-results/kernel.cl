@@ -17,6 +17,8 @@ kernel void upper_half(global int* out) {
 }
 
 kernel void empty_ballot(global int* out) { out[sub_group_ballot_find_lsb((uint4)0) == -1 ? id : 0] = id; }
+kernel void bit_past_ballot(global int* out) { out[sub_group_ballot_bit_extract((uint4)0, 100) ? 0 : id] = id; }
+kernel void shuffle_past_window(global int* out) { out[intel_sub_group_shuffle_down(0, 0, 1024) ? 0 : id] = id; }
 kernel void broadcast_past_row(global int* out) {
   int rank = get_local_linear_id();
   out[work_group_broadcast(rank, 2, 0) == 2 ? rank : 0] = rank;
