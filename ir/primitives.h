@@ -29,6 +29,9 @@ inline constexpr auto kRoundings = list("$TO_NEAREST", "$TO_ZERO", "$UP", "$DOWN
 inline constexpr auto kImageQueries = list("$WIDTH", "$HEIGHT", "$DEPTH", "$ROW_PITCH", "$SLICE_PITCH",
                                            "$CHANNEL_ORDER", "$CHANNEL_TYPE", "$SIZE_IS_KNOWN");
 
+inline constexpr auto kPipeOperations =
+    list("$RESERVE_READ", "$RESERVE_WRITE", "$READ", "$WRITE", "$PACKETS", "$CAPACITY");
+
 // Who meets. The last is a sub-group of which some may legally stay away.
 enum class Team : unsigned char { WorkGroup, SubGroup, ActiveSubGroup };
 inline constexpr auto kTeams = list("$WORK_GROUP", "$SUB_GROUP", "$ACTIVE_SUB_GROUP");

@@ -84,13 +84,13 @@ bool Machine::run_group(uint32_t slot) {
 // Otherwise a branch on data that each work-item takes would double the executions with each of them.
 void Machine::merge_with_other_guesses() {
   World& world = *world_;
-  world.has_guessed = false;
   const Digest clocks = rules.compares_clocks ? world.races.shadow.fingerprint(world.races.order) : 0;
   const Digest key = digest_of(world.step, fingerprint(world), clocks, world.accesses > 1, world.made_headway);
   const auto [state, is_new] = after_guesses_.try_emplace(key, after_guesses_.size());
   guesses_.add_state(state->second);
   if (world.last_guess) guesses_.add_step(*world.last_guess, state->second);
   world.last_guess = is_new ? std::optional(state->second) : std::nullopt;
+  world.has_guessed = !is_new;
   if (is_new) return;
   has_merged = true;
   drop();

@@ -94,7 +94,9 @@ class Search {
     std::vector<World> forks;
     const bool is_settled = settle(world, forks);
     for (World& fork : forks) pending_.push_back({std::move(fork), move, std::nullopt});
-    if (!is_settled || world.live_groups == 0 || world.started_groups != graph_.nodes[move.edge.from].started_groups)
+    // A world that ends on a guess has merged with another, which speaks for it.
+    const bool has_ended = is_settled ? world.live_groups == 0 : !world.has_guessed;
+    if (has_ended || world.started_groups != graph_.nodes[move.edge.from].started_groups)
       before_last_group_.add_exit(move.edge.from);
     if (!is_settled) return;
     if (world.live_groups != 0) return arrive(std::move(world), move);

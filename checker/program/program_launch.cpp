@@ -178,7 +178,7 @@ void ProgramMachine::take_results(LaunchProgress& progress) {
 }
 
 void ProgramMachine::check_against_work_items(const semantics::Access& access) {
-  const LaunchProgress& progress = **world_->launch;
+  const LaunchProgress& progress = *world_->launch.value();
   const semantics::ObjectId id = access.location.object;
   const std::string& name = access.memory[id].name;
   if (access.reads && progress.not_computed.contains(id)) {
@@ -190,7 +190,7 @@ void ProgramMachine::check_against_work_items(const semantics::Access& access) {
   if (progress.spawned == 0 || progress.is_over() || progress.kept_by_main.contains(id)) return;
   if ((progress.dependence->region_of(id) & (access.writes ? progress.touched : progress.written)) == 0) return;
   if (!progress.is_decided && !progress.dependence->names(id)) {
-    world_->launch->edit().kept_by_main.insert(id);
+    world_->launch.value().edit().kept_by_main.insert(id);
     return;
   }
   abandon(access.instruction.range.place(),

@@ -12,7 +12,7 @@ namespace clverify::checker {
 // The `$proc` of a work-item is this, plus the number of work-items that were spawned before it.
 inline constexpr uint64_t kFirstWorkItem = uint64_t{1} << 32;
 
-inline constexpr uint64_t kMaxSpawnedWorkItems = uint64_t{1} << 20;  // in one launch
+inline constexpr uint64_t kMaxSpawnedWorkItems = uint64_t{1} << 24;  // in one launch
 
 struct LaunchProgress {
   semantics::NdRange range;

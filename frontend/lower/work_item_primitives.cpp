@@ -36,6 +36,7 @@ class PrimitiveCall {
     if (name_ == "$async_copy") return async_copy();
     if (name_ == "$wait_for_copy") return wait_for_copy();
     if (name_ == "$image_info") return image_info();
+    if (name_ == "$pipe") return pipe();
     if (name_ == "$space_of") return space_of();
     if (name_ == "__requires") return assumption(ir::Assumption::Requires);
     if (name_ == "__assume") return assumption(ir::Assumption::Assume);
@@ -209,6 +210,18 @@ class PrimitiveCall {
     return emit(unit_.common.size, {.op = ir::Op::ImageInfo,
                                     .immediate = word<uint64_t>(1, ir::primitives::kImageQueries),
                                     .operands = {pointer(0).id()}});
+  }
+
+  Operand pipe() const {
+    if (count() < 2) expect_count(2);
+    const auto op = word<ir::PipeOp>(1, ir::primitives::kPipeOperations);
+    const bool moves_packet = op == ir::PipeOp::Read || op == ir::PipeOp::Write;
+    expect_count(moves_packet ? 4 : op < ir::PipeOp::Read ? 3 : 2);
+    ir::Instruction instruction{
+        .op = ir::Op::Pipe, .immediate = static_cast<uint64_t>(op), .operands = {pointer(0).id()}};
+    if (count() > 2) instruction.operands.push_back(index_at(2));
+    if (moves_packet) instruction.operands.push_back(pointer(3).id());
+    return emit(moves_packet ? unit_.common.void_type : unit_.common.size, std::move(instruction));
   }
 
   Operand space_of() const {

@@ -36,6 +36,7 @@ std::string Identifiers::fresh(std::string_view wanted) {
 
 CType CType::of(const ir::Type& type) {
   if (type.kind == ir::TypeKind::Image) return {ir::Scalar::Pointer, false, CTypes::texel()};
+  if (type.kind == ir::TypeKind::Pipe) return {ir::Scalar::Pointer, false, type.element};
   if (type.kind != ir::TypeKind::Pointer) return {type.scalar, type.is_signed && !ir::is_float(type.scalar)};
   const bool has_size = type.element->size != 0 && type.element->kind != ir::TypeKind::Void;
   return {ir::Scalar::Pointer, false, has_size ? type.element : nullptr, type.pointee.is_volatile};

@@ -79,8 +79,6 @@ class ProgramWriter {
   void declare_parameter(size_t index) {
     const ir::Parameter& parameter = kernel_.parameters[index];
     const ir::Variable& variable = *parameter.variable;
-    if (variable.type->kind == ir::TypeKind::Pipe)
-      throw InputError(variable.declared.place(), "a .cvl program has no pipes");
     if (variable.type->is_aggregate()) return declare_struct(variable, parameter.values.front());
     const CType type = CType::of(*variable.type);
     for (size_t lane = 0; lane < parameter.values.size(); ++lane) {

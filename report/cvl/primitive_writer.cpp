@@ -97,6 +97,12 @@ CExpression ValueWriter::primitive(const ir::Instruction& instruction) {
                       value(operands[1]).text, size(2)});
     case Atomic:
       return atomic(instruction);
+    case Pipe: {
+      std::vector arguments{address(operands[0]), word_for(ir::primitives::kPipeOperations, instruction.immediate)};
+      if (operands.size() > 1) arguments.push_back(size(1));
+      if (operands.size() > 2) arguments.push_back(address(operands[2]));
+      return call_of("$pipe", arguments, kSize);
+    }
     case Fence:
     case Barrier:
       return barrier_or_fence(instruction);

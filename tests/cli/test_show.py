@@ -130,6 +130,13 @@ class ShownLaunches(Case):
             args = ["k.cl", "--global-size", size, "--local-size", "1", "--cl-std", "CL2.0"]
             self.assertEqual([word for _, word, _ in self.outcomes([("", self.folder, args)])], [expected])
 
+    def test_a_pipe_moves_its_packets(self):
+        self.write("k.cl", "kernel void k(read_only pipe int p, global int* a) { read_pipe(p, a + get_global_id(0)); }")
+        args = ["k.cl", *LAUNCH, "--cl-std", "CL2.0"]
+        self.assertEqual([word for _, word, _ in self.outcomes([("", self.folder, args)])], ["same (verified)"])
+        self.write("k.cvl", self.shell(CLVERIFY, "show", *args).replace("get_global_id(0)", "0"))
+        self.assertIn("may race", self.text("inconclusive", "k.cvl"))
+
     def test_main_sets_inputs_and_reads_results(self):
         text = self.shown("--buffer", "data=64").replace("  $launch(", "  data[63] = 5;\n  $launch(")
         for value, verdict in (("5", "verified"), ("6", "defect")):
@@ -150,10 +157,10 @@ class ShownLaunches(Case):
 
     def test_what_cannot_be_shown_is_refused(self):
         self.write("k.cl", FIXED)
-        self.assertIn("at most 1048576 work-items",
-                      self.shell(CLVERIFY, "show", "k.cl", "--global-size=2097152", "--local-size=64", status=2))
-        self.write("k.cl", "kernel void k(read_only pipe int p) {}")
-        self.assertIn("k.cl:1:", self.shell(CLVERIFY, "show", "k.cl", *LAUNCH, "--cl-std=CL2.0", status=2))
+        self.assertIn("at most 16777216 work-items",
+                      self.shell(CLVERIFY, "show", "k.cl", "--global-size=16777280", "--local-size=64", status=2))
+        self.write("k.cl", "void f(void);\nkernel void k(void) { f(); }")
+        self.assertIn("k.cl:2:", self.shell(CLVERIFY, "show", "k.cl", *LAUNCH, status=2))
 
 
 if __name__ == "__main__":

@@ -72,6 +72,8 @@ TEST(Explore, RacesAndBarriers) {
       {"or in another order of the atomics", 1, 4, "a[0] = (atomic_inc(&w) == 2) & (L == 1);", "data-race"},
       {"or in none", 1, 4, "a[0] = atomic_inc(&w) < 4;", "benign-race"},
       {"behind a group that may never end", 2, 2, "if (b[0] == 5) { if (G == 0) for (;;) {} a[0] = L; }", "undecided"},
+      {"and branches on data meanwhile", 2, 2,
+       "if (b[0] == 5) { if (G == 0) for (;;) if (x[0] < x[1]) t[L] = 1; a[0] = L; }", "undecided"},
       {"a race on one input value", 1, 4, "if (b[2] == 12345) a[0] = L;", "data-race"},
       {"a race on a float", 1, 4, "if (x[L] > 100.0f) a[0] = L;", "data-race"},
       {"what is required is no race", 1, 4, "__requires(b[L] == L); a[b[L]] = L;", "proved"},
