@@ -39,6 +39,7 @@ void Callbacks::note_access(State& state, const semantics::Memory& memory, const
   const Stamp stretch = thread.stretch ? *thread.stretch : state.timeline.branch_off(thread.known.clock);
   thread.stretch = stretch;
   thread.touched.insert(access.object);
+  state.pending.drop_covered(thread.known.clock, access);  // each callback of a series has chains of its own
   state.pending.add(stretch, access);
 }
 
@@ -82,8 +83,8 @@ Value Callbacks::load_flag(State& state, Call& call, Value pointer, ir::Scalar t
     return call.load(pointer, type);
   }
   Signal& signal = signals_.at(flag).front();
-  if (!poll_status(state, call, signal.polls, signal.order)) return signal.before;
-  const Signal seen = signal;
+  const Signal seen = signal;  // a poll that succeeds may drop it
+  if (!poll_status(state, call, signal.polls, seen.order)) return seen.before;
   learn(state, seen.order);
   return seen.after;
 }

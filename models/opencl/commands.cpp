@@ -170,8 +170,11 @@ bool is_known_complete(const State& state, Order order) {
 bool poll_status(State& state, Call& call, PollHistory& history, const Order& order) {
   if (is_known_complete(state, order)) return true;
   if (!state.polls.finds_complete(state, call, history, order)) return false;
-  CallbackThread* thread = state.callbacks.running();
-  (thread != nullptr ? thread->known.clock : state.pending.polled).add(order.clock);
+  if (state.callbacks.running() == nullptr && state.pending.may_write_on_device(state.timeline, order.clock)) {
+    state.pending.polled.add(order.clock);
+  } else {
+    learn(state, order);
+  }
   return true;
 }
 

@@ -65,13 +65,32 @@ void PendingAccesses::add(Stamp stamp, const RangeAccess& access) {
   });
   Track& track = known != tracks.rend() ? *known : tracks.emplace_back(Track{stamp, access.writes, access.is_sure});
   track.last = stamp;
+  track.is_on_device |= access.is_on_device;
   track.bytes.assign(access.range, {stamp.count, access.actor});
+}
+
+void PendingAccesses::drop_covered(const Clock& clock, const RangeAccess& access) {
+  const auto found = tracks_.find(access.object);
+  if (found == tracks_.end() || !access.is_sure) return;
+  for (Track& track : found->second) {
+    const bool does_no_more = !track.is_on_device && (access.writes || !track.writes);
+    if (does_no_more && clock.contains(track.last)) track.bytes.erase(access.range);
+  }
+  std::erase_if(found->second, [](const Track& track) { return track.bytes.empty(); });
 }
 
 bool PendingAccesses::are_all_polled(const Timeline& timeline) const {
   return std::ranges::all_of(tracks_, [&](const auto& entry) {
     return std::ranges::all_of(entry.second, [&](const Track& track) { return timeline.precedes(track.last, polled); });
   });
+}
+
+bool PendingAccesses::may_write_on_device(const Timeline& timeline, const Clock& commands) const {
+  const auto is_their_write = [&](const Track& track) {
+    return track.writes && track.is_on_device && commands.contains(timeline.first_pending(track.last.chain));
+  };
+  return std::ranges::any_of(tracks_,
+                             [&](const auto& entry) { return std::ranges::any_of(entry.second, is_their_write); });
 }
 
 void PendingAccesses::drop_retired(const Timeline& timeline) {

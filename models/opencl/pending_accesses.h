@@ -39,6 +39,9 @@ class PendingAccesses {
   std::optional<Conflict> find_conflict(const Timeline& timeline, const Clock& clock, const RangeAccess& access) const;
 
   void add(Stamp stamp, const RangeAccess& access);
+
+  // Whatever races with an access that happens before this one, and does no more, races with this one too.
+  void drop_covered(const Clock& clock, const RangeAccess& access);
   void drop_retired(const Timeline& timeline);
   void forget(semantics::ObjectId object) { tracks_.erase(object); }
 
@@ -46,6 +49,7 @@ class PendingAccesses {
   // commands still need not see what was written on the device.
   Clock polled;
   bool are_all_polled(const Timeline& timeline) const;
+  bool may_write_on_device(const Timeline& timeline, const Clock& commands) const;
 
   // The pending commands that touch the object.
   Clock users_of(semantics::ObjectId object) const;
@@ -64,6 +68,7 @@ class PendingAccesses {
     bool writes = false;
     bool is_sure = true;
     RangeMap<LastAccess> bytes;
+    bool is_on_device = false;
   };
 
   std::map<semantics::ObjectId, std::vector<Track>> tracks_;

@@ -44,6 +44,7 @@ class Timeline {
   bool is_retired(const Clock& clock) const;
   bool precedes(Stamp stamp, const Clock& clock) const { return is_retired(stamp) || clock.contains(stamp); }
   bool precedes(const Clock& earlier, const Clock& later) const;
+  Stamp first_pending(uint32_t chain) const { return {chain, chains_[chain].retired + 1}; }
   void drop_retired(Clock& clock) const;
 
  private:
