@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 #include <fnmatch.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/utf.hpp>
 
+#include "cli/toml.h"
 #include "support/error.h"
 
 namespace clverify::cli {

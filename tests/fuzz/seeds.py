@@ -38,6 +38,10 @@ def source_seeds(_clverify: Path, _scratch: Path) -> Iterator[bytes]:
                 needs_version_2 = path.suffix == ".cl" and re.search(rb"pipe|atomic_int|work_group_", text)
                 if len(text) <= MOST_SOURCE_BYTES:
                     yield f"{'2' if needs_version_2 else 'a'}{path.suffix}\n".encode() + text
+    # Each line is a whole file, in which `\n` stands for a line end.
+    for corner in (ROOT / "tests/fuzz/source_corners.txt").read_text().splitlines():
+        for name in ("a.cl", "a.c", "a.cpp", "a.cvl"):
+            yield f"{name}\n{corner}".replace("\\n", "\n").encode()
     # The frontend's tests have the odd corners, each in a few words.
     for test in sorted(ROOT.glob("tests/frontend/*.cpp")):
         for name, literal in re.findall(r'\{"(\w\.c\w*)",\s+("(?:[^"\\]|\\["\\n])*")', test.read_text()):

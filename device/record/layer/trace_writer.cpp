@@ -34,7 +34,11 @@ TraceWriter::TraceWriter(const char* path) : file_(open(path, O_WRONLY | O_APPEN
 
 void TraceWriter::append(std::string line) const {
   line += '\n';
-  if (::write(file_, line.data(), line.size()) != static_cast<ssize_t>(line.size())) give_up();
+  for (std::string_view rest = line; !rest.empty();) {
+    const ssize_t written = ::write(file_, rest.data(), rest.size());
+    if (written < 0) give_up();
+    rest.remove_prefix(static_cast<size_t>(written));
+  }
 }
 
 void TraceWriter::write(Record record) {
