@@ -42,7 +42,7 @@ class MeetingFinder {
 
 // The blocks of the loop from which no path leads to another iteration. None if it never has a second one.
 std::vector<BlockId> blocks_on_the_way_out(const Function& function, const SourceLoop& loop) {
-  const auto is_inside = [&](BlockId block) { return block >= loop.header && block < loop.end && block != loop.after; };
+  const auto is_inside = [&](BlockId block) { return block >= loop.header && block < loop.end; };
   std::vector<bool> comes_round(loop.end - loop.header, false);
   for (std::vector<BlockId> pending = {loop.header}; !pending.empty();) {
     const BlockId block = pending.back();
@@ -55,7 +55,8 @@ std::vector<BlockId> blocks_on_the_way_out(const Function& function, const Sourc
   }
   std::vector<BlockId> leaving;
   for (BlockId block = loop.header; block < loop.end && comes_round.front(); ++block) {
-    if (is_inside(block) && !comes_round[block - loop.header]) leaving.push_back(block);
+    const std::vector<ValueId>& text = function.blocks[block].instructions;
+    if (!comes_round[block - loop.header] && !text.empty() && text.front() < loop.end_of_text) leaving.push_back(block);
   }
   return leaving;
 }

@@ -33,12 +33,12 @@ struct CallSite {
   uint32_t parent = kNone;
 };
 
-// A loop as the source has it: the blocks from `header` to before `end`, but for `after`.
+// A loop as the source has it: the blocks from `header` to before `end` that start before `end_of_text`.
 struct SourceLoop {
   BlockId header = 0;
   BlockId next = 0;  // where `continue` leads
-  BlockId after = 0;
   BlockId end = 0;
+  ValueId end_of_text = 0;
 };
 
 struct Function {

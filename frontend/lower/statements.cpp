@@ -49,6 +49,13 @@ void lower_if(Unit& unit, const ast::Statement& statement) {
   continue_in(unit.at(statement.range), after);
 }
 
+void end_source_loop(Unit& unit, ir::BlockId header, ir::BlockId next) {
+  if (!unit.dialect.is_opencl()) return;
+  ir::Function& function = unit.builder().function();
+  function.source_loops.push_back({header, next, static_cast<ir::BlockId>(function.blocks.size()),
+                                   static_cast<ir::ValueId>(function.instructions.size())});
+}
+
 // `for`, `while` and `do`.
 void lower_loop(Unit& unit, const ast::Statement& loop) {
   const BlockScope scope(unit);
@@ -75,8 +82,7 @@ void lower_loop(Unit& unit, const ast::Statement& loop) {
   if (loop.step != nullptr) lower_effects(unit, *loop.step);
   if (loop.kind == StatementKind::Do) branch_on(unit, *loop.value, header, after);
   continue_in(unit.at(loop.range), header);
-  const auto end = static_cast<ir::BlockId>(builder.function().blocks.size());
-  if (unit.dialect.is_opencl()) builder.function().source_loops.push_back({header, next, after, end});
+  end_source_loop(unit, header, next);
   builder.move_to(after);
   close_cleanups(unit, outside, loop.end);
 }
@@ -154,6 +160,9 @@ void lower_label(Unit& unit, const ast::Statement& statement) {
 void lower_goto(Unit& unit, const ast::Statement& statement) {
   ir::Builder& builder = unit.at(statement.range);
   unit.body->gotos.push_back({&label_in(statement), {start_block(builder), unit.body->cleanups}});
+  if (const auto earlier = unit.body->labels.find(label_in(statement).name); earlier != unit.body->labels.end()) {
+    end_source_loop(unit, earlier->second.block, earlier->second.block);
+  }
   builder.move_to(builder.add_block());
 }
 

@@ -39,3 +39,21 @@ kernel void meets_afterwards() {
 }
 
 void meet(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+
+kernel void leaves_a_goto_loop() {
+  int i = 0;
+again:
+  if (i == get_local_id(0)) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return;
+  }
+  i++;
+  goto again;
+}
+
+kernel void meets_after_a_goto_loop() {
+  int i = 0;
+again:
+  if (i++ != get_local_id(0)) goto again;
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
