@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "frontend/lower/cleanups.h"
 #include "frontend/lower/conversions.h"
 #include "frontend/lower/expressions.h"
 #include "frontend/lower/initializers.h"
@@ -74,6 +75,7 @@ Operand lower_compound_literal(Unit& unit, QualifiedType type, const ast::Expr& 
   type.type = initializer.type;
   if (!unit.is_at_file_scope() || !unit.body->is_scratch || !type.type->is_aggregate()) {
     Operand place = temporary(unit, type.type, range);
+    if (!unit.body->is_scratch) limit_to_block(unit, place.id(), range);
     initialize(unit, place, initializer);
     // Inside a static initialiser, a load would hide that a scalar or a vector is constant.
     return unit.body->is_scratch && initializer.parts.size() == 1 && !type.type->is_aggregate()
