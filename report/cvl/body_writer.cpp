@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <list>
+#include <utility>
 
 #include "ir/control_flow.h"
 
