@@ -137,7 +137,8 @@ class Generator:
         return f"barrier({flags});"
 
     def sync(self) -> str:
-        return "" if self.slips() else f"barrier({BOTH});"
+        wrong = ["", "barrier(CLK_GLOBAL_MEM_FENCE);"]
+        return self.random.choice(wrong) if self.slips() else f"barrier({BOTH});"
 
     def exchange(self) -> str:
         if self.diverged:
@@ -194,6 +195,21 @@ class Generator:
             f"for (int {k} = 104 + gid; {k} < {limit}; {k} += {step}) a[{k}] += gid;",
             f"for (global int *{k} = a + 104 + gid; {k} < a + {limit}; {k} += {step}) *{k} = gid;",
             f"for (uchar {k} = 104 + gid; {k} >= 104; {k} += {step}) if ({k} < {limit}) a[{k}] = gid;"])
+
+    def wrapping(self) -> str:
+        """An index must land on its limit: one step too far takes it round, to cells that all work-items share."""
+        k = self.fresh("k")
+        kind, top = self.random.choice([("uchar", "255"), ("short", "SHRT_MAX"), ("uint", "UINT_MAX")])
+        return (f"for ({kind} {k} = {top} - 9; {k} < {top}; {k} += {2 if self.slips() or self.slips() else 3}) "
+                f"if ({k} < 2) {{ b[126] = gid; break; }}")
+
+    def tested_last(self) -> str:
+        """All come to the barrier before they test whether to go round again."""
+        if self.diverged:
+            return self.access()
+        k = self.fresh("k")
+        limit = self.random.choice(["n + lid % 2", "lid"] if self.slips() or self.slips() else ["n", "group + 1"])
+        return f"int {k} = 0; do barrier({BOTH}); while (++{k} < {limit});"
 
     def tree(self) -> str:
         if self.diverged:
@@ -288,7 +304,8 @@ class Generator:
     def statement(self) -> str:
         choices: list[tuple[Callable[[], str], int]] = [
             (self.access, 12), (self.cast_access, 2), (self.barrier, 4), (self.exchange, 2), (self.broadcast, 2),
-            (self.strided, 1), (self.update, 3), (self.atomic, 1), (self.lock, 1), (self.signal, 1), (self.leave, 1)]
+            (self.strided, 1), (self.update, 3), (self.atomic, 1), (self.lock, 1), (self.signal, 1), (self.leave, 1),
+            (self.wrapping, 1), (self.tested_last, 1)]
         if self.depth < 2:
             choices += [(self.branch, 4), (self.loop, 5), (self.tree, 2), (self.nest, 2), (self.late_barrier, 1)]
         return self.random.choices([make for make, _ in choices], [weight for _, weight in choices])[0]()
