@@ -11,6 +11,7 @@
 #include "checker/protocols/hand_overs.h"
 
 #include <algorithm>
+#include <array>
 
 #include "checker/protocols/global_barrier.h"
 

@@ -4,8 +4,8 @@
     break_rules.py [--build COMMAND] [--clverify BIN] [--only TEXT]
     break_rules.py --dry-run
 
-Each breakage edits one source file in place. The file is put back afterwards, and the program is built once more.
-A dry run only checks that each edit still fits its file.
+Each breakage edits one source file in place. The file is put back afterwards, and the program is built and tested
+once more. A dry run only checks that each edit still fits its file.
 """
 import argparse
 import dataclasses
@@ -82,6 +82,8 @@ def main() -> int:
             missed += not catchers
     finally:
         subprocess.run(options.build, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    if any(fails(test, options.clverify) for test in TESTS.values()):
+        sys.exit("a test fails with no rule broken, so this shows nothing")
     return int(missed > 0)
 
 
