@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 set(CMAKE_BUILD_TYPE Release CACHE STRING "")
-project(clverify VERSION 0.1.0 DESCRIPTION "A formal verifier for OpenCL kernels and hosts" LANGUAGES C CXX)
+project(clverify VERSION 0.2.0 DESCRIPTION "A formal verifier for OpenCL kernels and hosts" LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
