@@ -60,12 +60,12 @@ class HostChecker {
   }
 
  private:
-  // The launch that kept its family from being proved is checked on its own the next time.
+  // The launch that kept its family from being proved is checked on its own the next time, and in the end all are.
   Attempt attempt(const InputChoice& choice, Diligence diligence) {
     for (int retries = 0;; ++retries) {
+      if (retries == kMostRetriesForFamilies) device_.launches.defers = false;
       Attempt result = attempt_once(choice, diligence);
-      if (!result.has_unproved_family || retries == kMostRetriesForFamilies || has_defect() || context_.deadline.passed())
-        return result;
+      if (!result.has_unproved_family || has_defect() || context_.deadline.passed()) return result;
     }
   }
 
@@ -80,6 +80,7 @@ class HostChecker {
 
     Evidence& evidence = session.evidence;
     Attempt result{std::move(evidence.outcome), std::move(evidence.doubts)};
+    recall_bases(result.doubts);
     result.covers_all_inputs = inputs_.fixed().empty();
     result.awaits_contents = evidence.awaits_contents;
     result.is_worth_searching = (evidence.is_blurred || launches.is_blurred) &&
@@ -89,6 +90,18 @@ class HostChecker {
     if (result.covers_all_inputs) prove_families(result);
     for (const Finding& finding : result.outcome.findings) found_.add(finding);
     return result;
+  }
+
+  // Where computing hides what an `assert` is about, an earlier attempt may have seen it.
+  void recall_bases(std::vector<Doubt>& doubts) {
+    for (Doubt& doubt : doubts) {
+      if (doubt.kind != Kind::Assertion) continue;
+      if (std::ranges::count(own_assertions_, doubt.label.place) == 0) {
+        if (doubt.basis == Basis::Host) own_assertions_.push_back(doubt.label.place);
+      } else if (doubt.basis == Basis::Either) {
+        doubt.basis = Basis::Host;
+      }
+    }
   }
 
   void prove_families(Attempt& result) {
@@ -119,7 +132,7 @@ class HostChecker {
 
   bool is_confirmed(const Doubt& doubt) const {
     return std::ranges::any_of(found_.findings, [&](const Finding& finding) {
-      return finding.diagnostic.kind == doubt.kind &&
+      return finding.diagnostic.is_error() && finding.diagnostic.kind == doubt.kind &&
              std::ranges::any_of(finding.diagnostic.labels, [&](const Label& label) {
                return label.place.file == doubt.label.place.file && label.place.line == doubt.label.place.line;
              });
@@ -195,8 +208,7 @@ class HostChecker {
   }
 
   static bool is_only_searched(const Doubt& doubt) {
-    return doubt.is_fault &&
-           (doubt.kind == Kind::TypeMismatch || (doubt.kind == Kind::Assertion && doubt.follows_launch));
+    return doubt.is_fault && (doubt.kind == Kind::TypeMismatch || doubt.basis != Basis::Host);
   }
 
   static void note_doubt(const Doubt& doubt, Outcome& outcome) {
@@ -255,8 +267,9 @@ class HostChecker {
   Device device_;
   Inputs inputs_;
   std::set<ChosenInputs> replayed_;
-  Attempt proof_;  // the latest that covered all inputs
-  Outcome found_;  // the findings of all attempts
+  std::vector<Place> own_assertions_;  // that were doubted for the host's own values
+  Attempt proof_;                      // the latest that covered all inputs
+  Outcome found_;                      // the findings of all attempts
 };
 
 }  // namespace

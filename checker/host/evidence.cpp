@@ -8,6 +8,12 @@ bool Evidence::ignores(std::optional<Kind> kind, const ir::Instruction* site) co
   return (kind && !settings_.kinds.contains(*kind)) || settled_.contains({site, kind});
 }
 
+bool Evidence::has_no_use_for(const Suspicion& suspicion) const {
+  return ignores(suspicion.kind, suspicion.site) || std::ranges::any_of(doubts, [&](const Doubt& old) {
+           return old.kind == suspicion.kind && old.basis == suspicion.basis && old.label == suspicion.label;
+         });
+}
+
 std::optional<smt::Model> Evidence::examine(const Suspicion& suspicion) {
   if (suspicion.conditions.empty()) return smt::Model{};
   const smt::Effort effort = suspicion.kind == Kind::Assertion ? smt::Effort::Brief : smt::Effort::Full;
@@ -27,16 +33,16 @@ void Evidence::prefer_greatest(const Suspicion& suspicion, smt::Model& model) {
 }
 
 Doubt* Evidence::suspect(const Suspicion& suspicion) {
-  const auto is_same = [&](const Doubt& old) { return old.kind == suspicion.kind && old.label == suspicion.label; };
-  if (ignores(suspicion.kind, suspicion.site) || std::ranges::any_of(doubts, is_same)) return nullptr;
+  if (has_no_use_for(suspicion)) return nullptr;
   std::optional<smt::Model> model = examine(suspicion);
   if (!model) return nullptr;
   if (suspicion.cause != Term::None) prefer_greatest(suspicion, *model);
-  if (suspicion.site != nullptr) settled_.emplace(suspicion.site, suspicion.kind);
+  // An `assert` that is only searched this time may be about the host's own values the next.
+  if (suspicion.site != nullptr && suspicion.basis == Basis::Host) settled_.emplace(suspicion.site, suspicion.kind);
 
   Doubt& doubt = doubts.emplace_back(Doubt{suspicion.kind, suspicion.label});
   doubt.is_fault = suspicion.kind.has_value();
-  doubt.follows_launch = has_launched && suspicion.site != nullptr;
+  doubt.basis = suspicion.basis;
   doubt.api_calls = api_calls;
   std::vector<Term> roots = suspicion.conditions;
   if (suspicion.cause != Term::None) roots.push_back(suspicion.cause);

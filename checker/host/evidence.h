@@ -12,6 +12,13 @@
 
 namespace clverify::checker::host {
 
+// What decides a host's `assert`.
+enum class Basis : uint8_t {
+  Host,
+  KernelResults,
+  Either,  // it is taken to be about results, unless a lazier attempt has shown otherwise
+};
+
 // Something is wrong if all the conditions can hold.
 struct Suspicion {
   std::optional<Kind> kind;  // none if it is something that cannot be followed, which leaves every kind open
@@ -19,6 +26,7 @@ struct Suspicion {
   Label label;
   std::vector<Term> conditions;
   Term cause = Term::None;  // the value that could not be followed, if there is one
+  Basis basis = Basis::Host;
 };
 
 // A suspicion that the solver did not clear, and that no concrete run has shown.
@@ -27,7 +35,7 @@ struct Doubt {
   Label label;
   ChosenInputs inputs;    // under which it might show
   bool is_fault = false;  // of the host, rather than something that could not be followed or decided
-  bool follows_launch = false;
+  Basis basis = Basis::Host;
   bool is_lazy = false;    // computing more might settle it
   bool is_final = false;   // no other attempt can
   uint64_t api_calls = 0;  // that the attempt had made by then
@@ -40,6 +48,9 @@ class Evidence {
 
   // It is not asked for, or it has been found or doubted at this instruction.
   bool ignores(std::optional<Kind> kind, const ir::Instruction* site) const;
+
+  // It is ignored, or would only repeat a doubt.
+  bool has_no_use_for(const Suspicion& suspicion) const;
 
   // Nullopt if the solver clears it.
   std::optional<smt::Model> examine(const Suspicion& suspicion);
@@ -55,7 +66,6 @@ class Evidence {
   Outcome outcome;
   std::vector<Doubt> doubts;
   uint64_t api_calls = 0;
-  bool has_launched = false;
   bool awaits_contents = false;  // a launch is undecided, and might not be with computed buffers
   bool is_blurred = false;       // some bytes were taken to be set that may not be
   bool has_succeeded = false;    // some path has ended with status 0

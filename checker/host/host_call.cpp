@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "checker/checks/fault_checks.h"
+#include "checker/host/kernel_results.h"
 #include "checker/host/lazy.h"
 #include "checker/host/symbolic_access.h"
 #include "ir/undefined_calls.h"
@@ -31,7 +32,18 @@ void HostCall::perform(models::libc::Model model) {
                 (ir::names_construct(name()) ? "" : "; give the file that defines it"));
   }
   session_.count_steps(kStepsPerLibraryCall);
-  complete(model(*this));
+  Value result = model(*this);
+  // A model that cannot compare unknown bytes makes up a value.
+  if (result.is_symbolic && result.object == semantics::kNoObject && has_read_results()) {
+    const Term term = result.term();
+    const smt::Node& node = session_.terms.node(term);
+    const bool is_guess = node.kind == smt::NodeKind::Symbol && !session_.terms.info(node.symbol).is_input;
+    if (is_guess && !session_.results.are_in(result)) {
+      result = context().value_of(session_.terms.variable(
+          {lazy_name(callee_.name, true), session_.terms.width(term), session_.terms.range(term)}));
+    }
+  }
+  complete(result);
 }
 
 void HostCall::complete(Value result) {
@@ -157,7 +169,9 @@ void HostCall::fill(Value destination, Value byte, Value bytes) {
 
 bool HostCall::may_read(Value pointer, Value bytes) { return read_anywhere(session_, must_be_set(pointer), bytes); }
 
-void HostCall::scramble(Value pointer, Value bytes) { scramble_anywhere(session_, must_be_set(pointer), bytes); }
+void HostCall::scramble(Value pointer, Value bytes) {
+  scramble_anywhere(session_, must_be_set(pointer), bytes, has_read_results());
+}
 
 Value HostCall::allocate(uint64_t bytes, bool is_zeroed) {
   const ir::Variable* variable = receiver_of_block(machine_.process);

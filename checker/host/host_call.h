@@ -14,7 +14,7 @@ struct ProgramEnds {};
 class HostCall : public models::libc::Host {
  public:
   HostCall(Session& session, const ir::Function& callee)
-      : session_(session), machine_(*session.machine), callee_(callee) {}
+      : session_(session), machine_(*session.machine), callee_(callee), earlier_reads_(session.reads_of_results) {}
 
   // Calls the model from the C library, and completes the instruction. Throws Unsupported if there is none.
   void perform(models::libc::Model model);
@@ -64,12 +64,14 @@ class HostCall : public models::libc::Host {
  private:
   void throw_end_of_program() override;
   Value must_be_set(Value value);
+  bool has_read_results() const { return session_.reads_of_results != earlier_reads_; }
   void require_argument(size_t index) const;
   [[noreturn]] void stop_at_fault();
 
   Session& session_;
   Machine& machine_;
   const ir::Function& callee_;
+  uint64_t earlier_reads_;  // of kernels' results
   bool has_reported_error_ = false;
   bool exits_ = false;
 };

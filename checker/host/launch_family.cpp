@@ -17,11 +17,15 @@ constexpr unsigned kMostFailedProofs = 64;
 }  // namespace
 
 LaunchFamily::LaunchFamily(semantics::Context& context, const Settings& settings, semantics::Launch pattern)
-    : context_(context), settings_(settings), pattern_(std::move(pattern)), types_(3, ir::Scalar::I64) {
+    : context_(context),
+      settings_(settings),
+      pattern_(std::move(pattern)),
+      objects_(LaunchKey(pattern_, pattern_.memory).objects),
+      types_(3, ir::Scalar::I64) {
   // These are only searched for, by running.
   settings_.kinds.erase(Kind::Uninitialized);
   settings_.kinds.erase(Kind::TypeMismatch);
-  for (const ObjectId id : LaunchKey(pattern_, pattern_.memory).objects) {
+  for (const ObjectId id : objects_) {
     const ir::Space space = pattern_.memory[id].space;
     if (space == ir::Space::Private || space == ir::Space::Local) continue;
     pattern_.memory.edit(id).contents = semantics::Contents(lazy_run(context, pattern_.memory[id].name));
@@ -92,7 +96,12 @@ bool LaunchFamily::proves(Members members, bool is_progression, Outcome& outcome
     }
   }
   LaunchResult result = prove_launch(context_, launch, settings_);
-  if (result.outcome.verdict() != Verdict::Verified) {
+  // The host has gone on as if a member touched nothing else, but a struct argument may hold a pointer.
+  const auto is_foreseen = [&](const semantics::Footprint& footprint) {
+    return std::ranges::count(objects_, footprint.object) != 0 ||
+           pattern_.memory[footprint.object].space == ir::Space::Constant;
+  };
+  if (result.outcome.verdict() != Verdict::Verified || !std::ranges::all_of(result.footprints, is_foreseen)) {
     ++failures_;
     return false;
   }

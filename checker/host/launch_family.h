@@ -34,6 +34,7 @@ class LaunchFamily {
   semantics::Context& context_;
   Settings settings_;
   semantics::Launch pattern_;
+  std::vector<ObjectId> objects_;  // that the members are passed
   std::vector<ir::Scalar> types_;  // of each number
   std::vector<Key> members_;       // in the order of the host
   std::set<Key> seen_;

@@ -11,6 +11,7 @@
 #include "checker/explorer/explorer.h"
 #include "checker/explorer/grouping.h"
 #include "checker/explorer/pipe_traffic.h"
+#include "checker/host/kernel_results.h"
 #include "checker/host/kernel_survey.h"
 #include "checker/host/lazy.h"
 #include "smt/solver.h"
@@ -33,6 +34,14 @@ Steps least_steps(const semantics::Launch& launch) {
   return static_cast<Steps>(std::min(steps, 1e15)) + kStepsToStartLaunch;
 }
 
+// A type mismatch does not: on a path that no run confirms, it is left as searched.
+bool rules_out_proof(const Outcome& outcome) {
+  const auto is_lasting = [](const Finding& finding) {
+    return finding.diagnostic.is_error() && finding.diagnostic.kind != Kind::TypeMismatch;
+  };
+  return outcome.verdict() == Verdict::Inconclusive || std::ranges::any_of(outcome.findings, is_lasting);
+}
+
 }  // namespace
 
 Launches::Launches(semantics::Context& context, Settings settings) : context_(context), settings_(settings) {
@@ -42,7 +51,7 @@ Launches::Launches(semantics::Context& context, Settings settings) : context_(co
 void Launches::start(std::function<void(LaunchReport)> report) {
   report_ = std::move(report);
   skipped = 0;
-  is_blurred = has_deferred_ = has_guessed_footprints_ = false;
+  is_blurred = has_deferred_ = has_guessed_footprints_ = has_computed_unknowns_ = false;
   for (Shape* shape : shapes_in_order_) {
     shape->failures = 0;
     shape->is_too_costly = false;
@@ -102,7 +111,8 @@ std::vector<Footprint> Launches::footprints_of(const Request& request, Shape& sh
   }
   if (shape.failures >= kMostFailedChecks) {
     Outcome rest{.not_checked = {fmt::format("later launches of kernel `{}`", request.launch.kernel->name)}};
-    for (const Kind kind : {Kind::DataRace, Kind::BarrierDivergence, Kind::Deadlock, Kind::OutOfBounds}) {
+    for (const Kind kind : {Kind::DataRace, Kind::BarrierDivergence, Kind::Deadlock, Kind::OutOfBounds,
+                            Kind::DivisionByZero, Kind::Assertion}) {
       if (settings_.kinds.contains(kind)) rest.checks[kind] = Status::Undecided;
     }
     if (shape.failures++ == kMostFailedChecks) report_({std::move(rest)});
@@ -117,13 +127,20 @@ std::vector<Footprint> Launches::footprints_of(const Request& request, Shape& sh
   shape.family->add(key.numbers);
   shape.site = request.site;
   has_deferred_ = true;
-  return guess_footprints(request, shape);
+  std::vector<Footprint> footprints = guess_footprints(request, shape);
+  // A family is proved as if all bytes were set.
+  for (const Footprint& footprint : footprints) {
+    for (const ByteRange range : footprint.may_read) {
+      is_blurred = is_blurred || has_unset_run(request.memory[footprint.object].contents, range);
+    }
+  }
+  return footprints;
 }
 
 // `uninitialized` and `type-mismatch` are searched for again if the bytes to be read have new traits. Looking at them
 // takes time, so that is done ever more rarely.
 bool Launches::still_holds(const Request& request, Answer& answer) {
-  if (answer.uses > 0 && answer.report.outcome.verdict() != Verdict::Verified) return true;
+  if (answer.uses > 0 && rules_out_proof(answer.report.outcome)) return true;
   if (answer.contents) return answer.contents == request.key.hash_of_contents(context_, request.memory);
   if (answer.uses > kUsesAlwaysSearched && !std::has_single_bit(answer.uses)) return true;
   return std::ranges::includes(answer.traits,
@@ -240,7 +257,12 @@ bool Launches::compute(const Request& request, Shape& shape, std::vector<Footpri
     request.memory.edit(id).contents = (*run.memory)[id].contents;
   }
   footprints = std::move(run.footprints);
-  for (Footprint& footprint : footprints) footprint.sure_read = footprint.may_read;
+  for (Footprint& footprint : footprints) {
+    footprint.sure_read = footprint.may_read;
+    has_computed_unknowns_ = has_computed_unknowns_ || std::ranges::any_of(footprint.may_write, [&](ByteRange range) {
+                               return holds_unknown_values(context_, request.memory[footprint.object].contents, range);
+                             });
+  }
   return true;
 }
 
@@ -251,7 +273,7 @@ void Launches::write_lazily(semantics::Memory& memory, const Footprint& footprin
   const semantics::Tag tag{footprint.written_as, semantics::Side::Device};
   if (!tags) tags = std::make_shared<const std::vector<semantics::Tag>>(1, tag);
   semantics::Object& object = memory.edit(footprint.object);
-  semantics::Run run = lazy_run(context_, object.name);
+  semantics::Run run = lazy_run(context_, lazy_name(object.name, true));
   for (const ByteRange range : footprint.may_write) {
     run.tags = tags;
     if (std::ranges::find(footprint.sure_write, range) == footprint.sure_write.end()) {

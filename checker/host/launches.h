@@ -41,6 +41,9 @@ class Launches {
   // Whether some launch was taken to touch whole buffers, because it was put off or not decided.
   bool has_guessed_footprints() const { return has_guessed_footprints_; }
 
+  // Whether some launch was computed, and left values that are not concrete.
+  bool has_computed_unknowns() const { return has_computed_unknowns_; }
+
   std::function<std::vector<Term>()> facts;  // of the path
   bool defers = true;
   Steps fuel = 0;           // left for computing what launches write; without it, that is lazy
@@ -55,7 +58,7 @@ class Launches {
     std::optional<Digest> contents;                // their hash, if it holds only for them
     uint64_t uses = 0;                             // in this attempt
     uint64_t path = 0;                             // on which it was last used
-    bool rests_on_facts = false;  // of that path, so it holds only there
+    bool rests_on_facts = false;                   // of that path, so it holds only there
     bool has_guessed_footprints = false;
   };
 
@@ -102,6 +105,7 @@ class Launches {
   uint64_t path_ = 0;
   bool has_deferred_ = false;
   bool has_guessed_footprints_ = false;
+  bool has_computed_unknowns_ = false;
 };
 
 }  // namespace clverify::checker::host

@@ -18,8 +18,8 @@ bool are_adjacent(const Write& left, const Write& right) {
          right.offset.bits <= left.offset.bits + left.size;
 }
 
-bool apply_to_region(semantics::Context& context, semantics::Memory& memory, std::span<const Write> writes,
-                     ByteRange region) {
+bool apply_to_region(semantics::Context& context, KernelResults& results, semantics::Memory& memory,
+                     std::span<const Write> writes, ByteRange region) {
   const semantics::Object& object = memory[writes.front().object];
   ir::Scalar type = writes.front().type;
   smt::Range values = writes.front().values;
@@ -33,7 +33,9 @@ bool apply_to_region(semantics::Context& context, semantics::Memory& memory, std
     const Offsets offsets{region.begin, region.end - ir::size_of(type), ir::size_of(type)};
     values = hull_of(values, survey(context, object.contents, offsets, type, kOldScalarsRead).values);
   }
-  Run run = lazy_run(context, object.name, type, values);
+  const bool has_results =
+      std::ranges::any_of(writes, &Write::is_result) || (!is_covered && results.are_in(object.contents, region));
+  Run run = lazy_run(context, lazy_name(object.name, has_results), type, values);
   if (type != ir::Scalar::Void && is_covered) {
     run.tags = std::make_shared<const std::vector<semantics::Tag>>(1, semantics::Tag{type});
   }
@@ -95,7 +97,8 @@ void close_gaps(Write& write) {
   }
 }
 
-bool apply_lazily(semantics::Context& context, semantics::Memory& memory, std::span<const Write> writes) {
+bool apply_lazily(semantics::Context& context, KernelResults& results, semantics::Memory& memory,
+                  std::span<const Write> writes) {
   std::vector<Write> sorted;
   std::ranges::copy_if(writes, std::back_inserter(sorted),
                        [&](const Write& write) { return write.hull.size() != 0 && memory[write.object].is_live; });
@@ -107,7 +110,7 @@ bool apply_lazily(semantics::Context& context, semantics::Memory& memory, std::s
     for (; next != sorted.end() && next->object == first->object && next->hull.begin < region.end; ++next) {
       region.end = std::max(region.end, next->hull.end);
     }
-    blurs = apply_to_region(context, memory, {first, next}, region) || blurs;
+    blurs = apply_to_region(context, results, memory, {first, next}, region) || blurs;
     first = next;
   }
   return blurs;

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "checker/host/kernel_results.h"
 #include "checker/host/machine.h"
 #include "semantics/survey.h"
 
@@ -26,7 +27,8 @@ semantics::Run lazy_run(semantics::Context& context, const std::string& name, ir
 
 // Gives memory contents that stand for the result of making these writes in any order.
 // Returns whether it thereby takes bytes to be set that may not be.
-bool apply_lazily(semantics::Context& context, semantics::Memory& memory, std::span<const Write> writes);
+bool apply_lazily(semantics::Context& context, KernelResults& results, semantics::Memory& memory,
+                  std::span<const Write> writes);
 
 // Whether the writes, all to one object, leave no byte of the region out.
 bool surely_covers(std::span<const Write> writes, ByteRange region);

@@ -184,8 +184,7 @@ bool LoopPacer::settle_suspicions(LoopSummary& summary, Record& record, Steps co
     suspect_watched_accesses(machine, summary.trial());
     std::optional<smt::Model> model;
     while (!suspicions.empty() && !model) {
-      if (!evidence.ignores(suspicions.front().kind, suspicions.front().site))
-        model = evidence.examine(suspicions.front());
+      if (!evidence.has_no_use_for(suspicions.front())) model = evidence.examine(suspicions.front());
       if (!model) suspicions.erase(suspicions.begin());
     }
     if (!model) return true;

@@ -12,6 +12,7 @@
 #include <algorithm>
 
 #include "checker/host/iteration_count.h"
+#include "checker/host/kernel_results.h"
 #include "checker/host/lazy.h"
 #include "checker/host/merge.h"
 
@@ -55,10 +56,11 @@ Value LoopSummary::value_at(const Variable& variable, Term iteration) const {
   if (variable.change == Variable::Change::None) return variable.initial;
   semantics::Context& context = session_.context;
   const unsigned width = ir::width_of(variable.type);
-  Value value = variable.change == Variable::Change::Arbitrary
-                    ? some_value(context, name_of(variable), variable.type, variable.range)
-                    : context.value_of(terms_.add(context.term_of(variable.initial, width),
-                                                  terms_.mul(terms_.resize(iteration, width), variable.step)));
+  Value value =
+      variable.change == Variable::Change::Arbitrary
+          ? some_value(context, lazy_name(name_of(variable), variable.is_result), variable.type, variable.range)
+          : context.value_of(terms_.add(context.term_of(variable.initial, width),
+                                        terms_.mul(terms_.resize(iteration, width), variable.step)));
   value.object = variable.initial.object;
   return value;
 }
@@ -70,11 +72,23 @@ bool LoopSummary::run(Machine start, bool is_probe) {
   start.has_lost_writes = false;
   const Scoped trial_scope(session_.trial, &trial_);
   const Scoped nesting_scope(session_.nesting, session_.nesting + 1);
+  const uint64_t earlier_reads = session_.reads_of_results;
   run_trial_(std::move(start));
+  uses_results_ = uses_results_ || session_.reads_of_results != earlier_reads;
   trial_.continuing = merge_machines(session_, std::move(trial_.continuing), {entry_.facts.size(), 0});
   if (trial_.continuing.empty()) return false;
   require_same_objects();
+  trace_results();
   return true;
+}
+
+void LoopSummary::trace_results() {
+  const Machine& back = trial_.continuing.front();
+  uses_results_ = uses_results_ || std::ranges::any_of(back.writes, &Write::is_result);
+  for (Variable& variable : variables_) {
+    variable.is_result = variable.is_result || session_.results.are_in(variable.initial) ||
+                         session_.results.are_in(read(back, variable));
+  }
 }
 
 void LoopSummary::require_same_objects() const {
@@ -258,7 +272,7 @@ bool LoopSummary::establish(std::optional<uint64_t> iterations) {
     Machine start = entry_;
     for (const Trial::Read& region : regions_) {
       start.memory.fill(Value::pointer(region.object, region.hull.begin), region.hull.size(),
-                        lazy_run(session_.context, start.memory[region.object].name));
+                        lazy_run(session_.context, lazy_name(start.memory[region.object].name, uses_results_)));
     }
     for (Variable& variable : variables_) {
       variable.current = value_at(variable, counter_);
@@ -313,7 +327,8 @@ void LoopSummary::apply(Machine& machine, std::vector<Write> writes) {
   std::erase_if(writes, [&](const Write& write) {
     return std::ranges::any_of(variables_, [&](const Variable& variable) { return variable.is_cell_of(write); });
   });
-  if (apply_lazily(session_.context, machine.memory, writes) && session_.trial == nullptr) session_.blur();
+  if (apply_lazily(session_.context, session_.results, machine.memory, writes) && session_.trial == nullptr)
+    session_.blur();
 }
 
 Machine LoopSummary::after_all_iterations(const std::vector<Write>& writes) {
@@ -338,10 +353,16 @@ void LoopSummary::leave_early(Machine& machine, std::vector<Write> writes, Term 
 
 Alternatives LoopSummary::results() {
   std::vector<Write> writes = lasting_writes();
-  for (Write& write : writes) write = over_all_iterations(std::move(write));
+  for (Write& write : writes) {
+    write = over_all_iterations(std::move(write));
+    write.is_result = uses_results_;
+  }
   Alternatives results{std::move(trial_.leaving), std::move(trial_.ended), iterations_ && !trial_.may_not_end};
   const bool may_leave_early = !results.machines.empty() || !results.ended.empty();
-  const Term is_early = terms_.variable({"whether a loop is left early", 1, {0, 1}});
+  const auto is_led = [&](const Machine& machine) { return session_.results.lead(machine); };
+  const bool leaves_on_results =
+      std::ranges::any_of(results.machines, is_led) || std::ranges::any_of(results.ended, is_led);
+  const Term is_early = terms_.variable({lazy_name("whether a loop is left early", leaves_on_results), 1, {0, 1}});
   for (Machine& machine : results.machines) leave_early(machine, writes, is_early);
   for (Machine& machine : results.ended) leave_early(machine, writes, is_early);
   if (iterations_) {
@@ -351,7 +372,7 @@ Alternatives LoopSummary::results() {
   }
   for (std::vector<Machine>* machines : {&results.machines, &results.ended}) {
     for (Machine& machine : *machines) {
-      if (write_rows_lazily(session_.context, machine, trial_.row_writes)) session_.blur();
+      if (write_rows_lazily(session_.context, machine, trial_.row_writes, uses_results_)) session_.blur();
     }
   }
   return results;

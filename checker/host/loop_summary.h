@@ -53,6 +53,7 @@ class LoopSummary {
     Change change = Change::None;
     Term step = Term::None;  // if it is steady
     smt::Range range;        // if it is arbitrary
+    bool is_result = false;
 
     ByteRange bytes() const { return {cell.bits, cell.bits + ir::size_of(type)}; }
     bool is_cell_of(const Write& write) const;
@@ -65,6 +66,7 @@ class LoopSummary {
 
   bool run(Machine start, bool is_probe);
   void require_same_objects() const;
+  void trace_results();
   std::vector<Write> lasting_writes() const;
 
   bool probe();
@@ -90,7 +92,8 @@ class LoopSummary {
   std::vector<Trial::Read> regions_;  // that one iteration may write and another read
   std::optional<uint64_t> iterations_;
   Term counter_ = Term::None;
-  Trial trial_;  // the latest, whose one continuing machine is back at the header
+  bool uses_results_ = false;  // of kernels, so all that it leaves in arrays counts as such
+  Trial trial_;                // the latest, whose one continuing machine is back at the header
 };
 
 }  // namespace clverify::checker::host

@@ -44,6 +44,7 @@ struct Write {
   std::vector<Repeat> repeats;
 
   bool is_allocation = false;  // it made the object
+  bool is_result = false;      // what it wrote comes of what kernels wrote
 
   // One scalar at a known address.
   bool is_cell() const { return type != ir::Scalar::Void && hull.size() == ir::size_of(type); }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "checker/host/kernel_results.h"
 #include "checker/host/lazy.h"
 
 namespace clverify::checker::host {
@@ -121,7 +122,11 @@ class Merger {
         }
       }
     }
-    if (apply_lazily(context_, kept_.memory, long_writes) && session_.trial == nullptr) session_.blur();
+    if (!long_writes.empty() && session_.results.are_in(guard_)) {
+      for (Write& write : long_writes) write.is_result = true;
+    }
+    if (apply_lazily(context_, session_.results, kept_.memory, long_writes) && session_.trial == nullptr)
+      session_.blur();
   }
 
   static Write unsure(Write write) {
@@ -132,6 +137,7 @@ class Merger {
   Write as_the_other_has(const Write& write) {
     Write old{write.object, write.hull, write.is_aligned ? write.type : ir::Scalar::Void, {}, write.is_aligned};
     const semantics::Contents& contents = other_.memory[write.object].contents;
+    old.is_result = session_.results.are_in(contents, write.hull);
     if (session_.trial == nullptr && has_unset_run(contents, write.hull)) session_.blur();
     if (old.type == ir::Scalar::Void) return old;
     const unsigned size = ir::size_of(old.type);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <map>
 
+#include "checker/host/kernel_results.h"
 #include "checker/host/lazy.h"
 
 namespace clverify::checker::host {
@@ -151,12 +152,18 @@ FreeSpots make_free(Session& session, Machine& machine, const Visit& base, std::
   for (const auto& [spot, range] : base.free) spots.push_back(spot);
   FreeSpots free;
   for (const Spot& spot : spots) free[spot] = range_for(session, machine, base, spot);
+  const bool is_led = session.results.lead(machine);
   for (const auto& [spot, range] : free) {
     if (spot.type == ir::Scalar::Void) {
       semantics::Object& object = machine.memory.edit(spot.object);
-      object.contents = semantics::Contents(lazy_run(session.context, object.name));
-    } else if (const Value any = some_value(session.context, "a value in a loop", spot.type, range);
-               spot.id != ir::kNone) {
+      const bool has_results = is_led || session.results.are_in(object.contents, {0, object.size.value_or(0)});
+      object.contents = semantics::Contents(lazy_run(session.context, lazy_name(object.name, has_results)));
+      continue;
+    }
+    const std::string name =
+        lazy_name("a value in a loop", is_led || session.results.are_in(value_in(session, machine, spot)));
+    const Value any = some_value(session.context, name, spot.type, range);
+    if (spot.id != ir::kNone) {
       machine.process.stack[spot.frame].registers[spot.id] = any;
     } else {
       machine.memory.store(session.context, Value::pointer(spot.object, spot.offset), spot.type, any, {spot.type});

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "checker/host/kernel_results.h"
+
 namespace clverify::checker::host {
 
 std::shared_ptr<const Rows> RowTables::rows_in(semantics::Context& context, const semantics::Memory& memory,
@@ -42,10 +44,11 @@ std::optional<RowTables::Place> RowTables::place_of(smt::Terms& terms, Term addr
   return std::nullopt;
 }
 
-bool write_rows_lazily(semantics::Context& context, Machine& machine, std::span<const RowWrite> writes) {
+bool write_rows_lazily(semantics::Context& context, Machine& machine, std::span<const RowWrite> writes,
+                       bool are_results) {
   bool blurs = false;
   for (const RowWrite& write : writes) {
-    semantics::Run run = lazy_run(context, "a row");
+    semantics::Run run = lazy_run(context, lazy_name("a row", are_results));
     for (const ObjectId row : write.rows->objects) {
       semantics::Contents& contents = machine.memory.edit(row).contents;
       blurs = blurs || has_unset_run(contents, write.hull);

@@ -21,7 +21,7 @@ struct RowWrite {
   ByteRange hull;
 };
 
-// A pointer to one of the rows is a symbolic address. What this knows holds only while no row is freed.
+// A pointer to one of the rows is a symbolic address. A row may have been freed since its pointer was loaded.
 class RowTables {
  public:
   struct Place {
@@ -49,6 +49,7 @@ class RowTables {
 };
 
 // Returns whether it thereby takes bytes to be set that may not be.
-bool write_rows_lazily(semantics::Context& context, Machine& machine, std::span<const RowWrite> writes);
+bool write_rows_lazily(semantics::Context& context, Machine& machine, std::span<const RowWrite> writes,
+                       bool are_results);
 
 }  // namespace clverify::checker::host

@@ -1,7 +1,8 @@
 #include "checker/host/session.h"
 
-#include <algorithm>
 #include <fmt/format.h>
+
+#include <algorithm>
 
 #include "checker/checks/fault_checks.h"
 #include "checker/host/lazy.h"
@@ -23,7 +24,8 @@ Session::Session(semantics::Context& shared, smt::Solver& shared_solver, const i
       device(shared_device),
       inputs(shared_inputs),
       interpreter(shared, host),
-      evidence(shared, shared_solver, asked) {
+      evidence(shared, shared_solver, asked),
+      results(shared) {
   interpreter.observers.push_back(this);
 }
 
@@ -32,7 +34,20 @@ void Session::count_steps(Steps count) {
   if (trial != nullptr) trial->steps += count;
 }
 
+// Results that were computed have no name to tell them by. `assert(0)` is decided by the branch that leads to it, which
+// leaves no fact if it was computed.
+Basis Session::basis_of(const Suspicion& assertion) {
+  const bool is_literal = (*machine->frame().function)[assertion.site->operands.front()].op == ir::Op::Constant;
+  if (assertion.conditions.empty() && !is_literal) return Basis::Host;
+  if (device.launches.has_computed_unknowns()) return Basis::Either;
+  if (!assertion.conditions.empty()) {
+    return results.are_in(assertion.conditions.front()) ? Basis::KernelResults : Basis::Host;
+  }
+  return results.lead(*machine) ? Basis::Either : Basis::Host;
+}
+
 void Session::submit(Suspicion suspicion) {
+  if (suspicion.kind == Kind::Assertion && suspicion.site != nullptr) suspicion.basis = basis_of(suspicion);
   suspicion.conditions.insert(suspicion.conditions.end(), machine->facts.begin(), machine->facts.end());
   if (trial != nullptr) {
     trial->suspicions.push_back(std::move(suspicion));
@@ -81,7 +96,7 @@ void Session::suspect_rest() {
 
 void Session::report(LaunchReport launch) {
   Outcome& outcome = launch.outcome;
-  evidence.has_launched = true;
+  results.may_exist = true;
   for (Finding& finding : std::exchange(outcome.findings, {})) report(std::move(finding));
   std::optional<Kind> open_kind;
   for (auto& [kind, status] : outcome.checks) {
@@ -120,7 +135,13 @@ void Session::note_possible_access(Value pointer, uint64_t bytes, bool writes) {
   suspect(fault->kind, terms.truth(true), [&] { return "it may be that " + fault->message; });
 }
 
+void Session::count_if_results(Value pointer, uint64_t bytes) {
+  const semantics::Location at = machine->memory.locate(pointer);
+  if (results.are_in(machine->memory[at.object].contents, {at.offset, at.offset + bytes})) ++reads_of_results;
+}
+
 void Session::note_read(Value pointer, uint64_t bytes) {
+  count_if_results(pointer, bytes);
   if (trial != nullptr) {
     const semantics::Location at = machine->memory.locate(pointer);
     trial->reads.push_back({at.object, {at.offset, at.offset + bytes}});
@@ -208,6 +229,7 @@ void Session::on_access(const semantics::Access& access) {
     write.type = (*access.process.stack.back().function)[access.instruction.operands[1]].type;
     write.values = range_of(context, *access.stored, write.type);
     write.is_aligned = at.offset % access.size == 0;
+    write.is_result = results.are_in(*access.stored);
   }
   log(std::move(write));
 }

@@ -9,6 +9,7 @@
 #include "checker/host/evidence.h"
 #include "checker/host/flows.h"
 #include "checker/host/inputs.h"
+#include "checker/host/kernel_results.h"
 #include "checker/host/machine.h"
 #include "checker/host/rows.h"
 #include "models/opencl/runtime.h"
@@ -77,6 +78,7 @@ class Session final : public semantics::Observer {
   semantics::Interpreter interpreter;
   Evidence evidence;
   Flows flows;
+  KernelResults results;
   RowTables row_tables;  // of the loop that is being summarised
 
   Machine* machine = nullptr;                  // that is running
@@ -86,6 +88,8 @@ class Session final : public semantics::Observer {
   Steps steps = 0;
   Steps overhead = 0;  // work beyond steps and terms
   Steps skipped = 0;   // in loops that were summarised
+
+  uint64_t reads_of_results = 0;  // whatever adds to it, and makes lazy values, makes results
 
   Steps clock() const { return steps + overhead + terms.size() * kStepsPerTerm; }
   void count_steps(Steps count);
@@ -102,6 +106,7 @@ class Session final : public semantics::Observer {
 
   // Announces bytes that the next instruction may touch. The interpreter's own accesses need not be announced.
   void note_read(Value pointer, uint64_t bytes);
+  void count_if_results(Value pointer, uint64_t bytes);
   void note_write(Value pointer, Write write);
   void log(Write write);
   void tell_runtime(models::opencl::HostAccess access);
@@ -120,6 +125,7 @@ class Session final : public semantics::Observer {
 
  private:
   void submit(Suspicion suspicion);
+  Basis basis_of(const Suspicion& assertion);
   void report_read_only(const semantics::Access& access);
   void note_possible_access(Value pointer, uint64_t bytes, bool writes);
 };

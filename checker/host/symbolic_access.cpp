@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "checker/host/kernel_results.h"
 #include "checker/host/lazy.h"
 
 namespace clverify::checker::host {
@@ -63,7 +64,8 @@ bool accesses_row(Session& session, Value pointer, Value bytes, bool writes) {
   if (!place) return false;
   const Rows& rows = *place->rows;
   const auto needs_closer_look = [&](ObjectId row) {
-    return session.runtime->watches(row) || (writes && !session.machine->memory[row].is_writable);
+    const semantics::Object& object = session.machine->memory[row];
+    return session.runtime->watches(row) || !object.is_live || (writes && !object.is_writable);
   };
   if (std::ranges::any_of(rows.objects, needs_closer_look)) return false;
   const Term length = session.context.term_of(bytes, 64);
@@ -71,7 +73,11 @@ bool accesses_row(Session& session, Value pointer, Value bytes, bool writes) {
   const smt::Range starts = session.terms.range(place->offset);
   const auto clipped = [&](uint64_t offset) { return std::min(offset, rows.least_size); };
   const ByteRange hull{clipped(starts.low), clipped(clipped(starts.high) + clipped(session.terms.range(length).high))};
-  if (writes) session.trial->row_writes.push_back({place->rows, hull});
+  if (writes) {
+    session.trial->row_writes.push_back({place->rows, hull});
+  } else {
+    session.count_if_results(Value::pointer(rows.objects.back(), hull.begin), hull.size());
+  }
   return true;
 }
 
@@ -166,9 +172,10 @@ void store_by_cases(Session& session, const Reach& reach, ir::Scalar type, Value
 
 void write_lazily(Session& session, const Reach& reach, Write write) {
   // A write that is sure in one iteration of a loop is not sure of any one place.
-  const Write somewhere{write.object, write.hull, write.type, write.values, write.is_aligned};
+  Write somewhere{write.object, write.hull, write.type, write.values, write.is_aligned};
+  somewhere.is_result = write.is_result;
   const bool is_probe = session.trial != nullptr && session.trial->is_probe;
-  if (!is_probe && apply_lazily(session.context, session.machine->memory, {&somewhere, 1}) &&
+  if (!is_probe && apply_lazily(session.context, session.results, session.machine->memory, {&somewhere, 1}) &&
       session.trial == nullptr) {
     session.blur();
   }
@@ -183,8 +190,13 @@ Value load_anywhere(Session& session, Value pointer, ir::Scalar type) {
   Machine& machine = *session.machine;
   pointer = session.settled(pointer);
   if (!pointer.is_symbolic) return session.interpreter.load(machine.memory, machine.process, pointer, type);
+  const uint64_t earlier_reads = session.reads_of_results;
   const std::optional<Reach> reach = reach_of(session, pointer, Value::of(ir::size_of(type)), false);
-  if (!reach || !reach->is_safe) return session.context.approximation("a value in memory", ir::width_of(type));
+  const bool gives_result = session.reads_of_results != earlier_reads || session.results.are_in(pointer);
+  if (!reach || !reach->is_safe) {
+    return session.context.approximation(gives_result ? lazy_name("a row", true) : "a value in memory",
+                                         ir::width_of(type));
+  }
   if (type == ir::Scalar::Pointer) return load_some_pointer(session, pointer, *reach);
   if (reach->is_exact(session)) return load_by_cases(session, *reach, type);
   const semantics::Object& object = machine.memory[reach->object];
@@ -192,7 +204,8 @@ Value load_anywhere(Session& session, Value pointer, ir::Scalar type) {
   const Survey found =
       survey(session.context, object.contents, reach->offsets, type, is_probe ? kScalarsProbed : kScalarsSurveyed);
   if (found.unset && !is_probe) note_unset_read(session, *reach, *found.unset);
-  return some_value(session.context, object.name, type, type == ir::Scalar::Bool ? all_values(type) : found.values);
+  return some_value(session.context, lazy_name(object.name, gives_result), type,
+                    type == ir::Scalar::Bool ? all_values(type) : found.values);
 }
 
 void store_anywhere(Session& session, Value pointer, ir::Scalar type, Value value) {
@@ -207,6 +220,7 @@ void store_anywhere(Session& session, Value pointer, ir::Scalar type, Value valu
   const bool is_aligned = reach->offsets.first % size == 0 && reach->offsets.stride % size == 0;
   Write write{reach->object, reach->hull,    type,          range_of(session.context, value, type),
               is_aligned,    reach->is_safe, reach->offset, size};
+  write.is_result = session.results.are_in(value) || session.results.are_in(pointer);
   if (!reach->is_exact(session)) return write_lazily(session, *reach, std::move(write));
   store_by_cases(session, *reach, type, value);
   session.note_write(reach->first, std::move(write));
@@ -215,19 +229,23 @@ void store_anywhere(Session& session, Value pointer, ir::Scalar type, Value valu
 bool read_anywhere(Session& session, Value pointer, Value bytes) {
   Machine& machine = *session.machine;
   if (are_concrete(pointer, bytes)) {
-    return bytes.bits == 0 || session.interpreter.announce(machine.memory, machine.process, pointer, bytes.bits, false);
+    if (bytes.bits == 0) return true;
+    if (!session.interpreter.announce(machine.memory, machine.process, pointer, bytes.bits, false)) return false;
+    session.count_if_results(pointer, bytes.bits);
+    return true;
   }
   reach_of(session, session.settled(pointer), bytes, false);
   return false;
 }
 
-void scramble_anywhere(Session& session, Value destination, Value bytes) {
+void scramble_anywhere(Session& session, Value destination, Value bytes, bool is_result) {
   Machine& machine = *session.machine;
   destination = session.settled(destination);
   if (are_concrete(destination, bytes)) {
     if (bytes.bits != 0 &&
         session.interpreter.announce(machine.memory, machine.process, destination, bytes.bits, true)) {
-      machine.memory.fill(destination, bytes.bits, lazy_run(session.context, machine.memory[destination.object].name));
+      const std::string name = lazy_name(machine.memory[destination.object].name, is_result);
+      machine.memory.fill(destination, bytes.bits, lazy_run(session.context, name));
     }
   } else if (const std::optional<Reach> reach = reach_of(session, destination, bytes, true)) {
     write_lazily(session, *reach,
@@ -235,7 +253,8 @@ void scramble_anywhere(Session& session, Value destination, Value bytes) {
                   .hull = reach->hull,
                   .is_sure = reach->is_safe && !bytes.is_symbolic,
                   .offset = reach->offset,
-                  .size = bytes.bits});
+                  .size = bytes.bits,
+                  .is_result = is_result});
   }
 }
 
@@ -246,13 +265,16 @@ void copy_anywhere(Session& session, Value destination, Value source, Value byte
   if (are_concrete(destination, bytes) && !source.is_symbolic) {
     return session.interpreter.copy(machine.memory, machine.process, destination, source, bytes.bits);
   }
+  const uint64_t earlier_reads = session.reads_of_results;
   read_anywhere(session, source, bytes);
-  scramble_anywhere(session, destination, bytes);
+  scramble_anywhere(session, destination, bytes, session.reads_of_results != earlier_reads);
 }
 
 void fill_anywhere(Session& session, Value destination, Value byte, Value bytes) {
   Machine& machine = *session.machine;
-  if (!are_concrete(destination, bytes) || byte.is_symbolic) return scramble_anywhere(session, destination, bytes);
+  if (!are_concrete(destination, bytes) || byte.is_symbolic) {
+    return scramble_anywhere(session, destination, bytes, session.results.are_in(byte));
+  }
   if (bytes.bits != 0 && session.interpreter.announce(machine.memory, machine.process, destination, bytes.bits, true)) {
     machine.memory.fill(destination, bytes.bits,
                         session.context.is_unset(byte)

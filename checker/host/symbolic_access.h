@@ -10,7 +10,7 @@ Value load_anywhere(Session& session, Value pointer, ir::Scalar type);
 void store_anywhere(Session& session, Value pointer, ir::Scalar type, Value value);
 void copy_anywhere(Session& session, Value destination, Value source, Value bytes);
 void fill_anywhere(Session& session, Value destination, Value byte, Value bytes);
-void scramble_anywhere(Session& session, Value destination, Value bytes);
+void scramble_anywhere(Session& session, Value destination, Value bytes, bool is_result);
 
 // True only for one concrete range that is in bounds.
 bool read_anywhere(Session& session, Value pointer, Value bytes);

@@ -49,6 +49,7 @@ Value model_qsort(Host& host) {
   const std::optional<std::vector<uint64_t>> order = sorted_order(host, array, count, size);
   if (!order) {
     host.assume("the function that `qsort` compares with only reads its two elements");
+    host.may_read(array, Value::of(bytes));
     host.scramble(array, Value::of(bytes));
     return {};
   }

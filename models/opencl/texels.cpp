@@ -176,7 +176,10 @@ void convert_rows(Call& call, const TexelLayout& to, const TexelLayout& from, Co
     const bool exists = memory[source.object].holds(source.bits, from.region.extent[0]);
     const std::optional<Run> run = exists ? sole_run(memory, source, from.region.extent[0]) : std::nullopt;
     if (!exists || (run && run->holds == Run::Holds::Unknown && columns * to.region.rows() > kMaxUnknownTexels)) {
-      if (!opaque) opaque = Run::unknown(context.add_unknown("the converted texels of an image", false));
+      if (!opaque) {
+        const std::string origin = exists ? context.unknown(run->source).name : "an image";
+        opaque = Run::unknown(context.add_unknown("the converted texels of " + origin, false));
+      }
       opaque->shift = row * to.region.extent[0];
       memory.fill(destination, to.region.extent[0], *opaque);
     } else if (run && run->holds == Run::Holds::Unset) {
