@@ -20,7 +20,8 @@ bool Interpreter::Engine::announce(const Memory& memory, const Process& process,
   const Location location =
       object.view_of == kNoObject ? Location{pointer.object, pointer.bits} : memory.locate(pointer);
   const bool is_stray = !object.holds(pointer.bits, bytes) || !memory[location.object].holds(location.offset, bytes);
-  if (!is_stray && (object.space == ir::Space::Private || object.space == ir::Space::Constant)) return true;
+  if (!is_stray && (object.space == ir::Space::Private || (object.space == ir::Space::Constant && !writes)))
+    return true;
   const ir::Instruction& instruction = next_instruction(process);
   // An unset address was reported as such, and has no value that could be at fault.
   if (instruction.flags.is_ghost || (is_stray && context.is_unset(pointer))) return !is_stray;

@@ -25,6 +25,7 @@ std::vector<Value> allocate_globals(Context& context, Memory& memory, const ir::
   std::vector<Value> addresses;
   for (const ir::Global& global : module.globals) {
     Object object = object_for(context, global);
+    object.is_writable = object.space != ir::Space::Constant;
     object.global = static_cast<uint32_t>(addresses.size());
     addresses.push_back(Value::pointer(memory.add(std::move(object))));
   }

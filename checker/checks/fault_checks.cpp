@@ -150,12 +150,15 @@ void FaultChecks::on_access(const semantics::Access& access) {
 
   const bool writes = access.writes && (access.is_stray || !object.is_writable);
   const std::string_view verb = writes ? "written" : "read";
-  Finding& finding = report(access.process, kind,
-                            access.is_stray ? why_stray(access, verb)
-                                            : fmt::format("`{}` is {}, but was created {}", object.name, verb,
-                                                          writes ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY"),
-                            writes ? "writes it" : "reads it");
-  if (object.origin.file != nullptr && !access.is_stray) {
+  const bool is_constant = object.space == ir::Space::Constant;
+  const std::string_view limit = is_constant ? "is constant"
+                                 : writes    ? "was created CL_MEM_READ_ONLY"
+                                             : "was created CL_MEM_WRITE_ONLY";
+  Finding& finding =
+      report(access.process, kind,
+             access.is_stray ? why_stray(access, verb) : fmt::format("`{}` is {}, but {}", object.name, verb, limit),
+             writes ? "writes it" : "reads it");
+  if (object.origin.file != nullptr && !access.is_stray && !is_constant) {
     finding.diagnostic.labels.push_back({object.origin.place(), "it is created here"});
     finding.diagnostic.notes.push_back({"help", "create the buffer with `CL_MEM_READ_WRITE`"});
   }

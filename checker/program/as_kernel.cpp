@@ -69,6 +69,7 @@ semantics::Launch launch_on(const semantics::Launch& program, const ir::Function
     const ir::Space space =
         object.global == ir::kNone ? ir::Space::Global : launch.module->globals[object.global].space;
     launch.memory.edit(id).space = space;
+    if (space == ir::Space::Constant) launch.memory.edit(id).is_writable = false;
   }
   launch.arguments.clear();
   for (const ir::Parameter& parameter : function.parameters) {

@@ -67,6 +67,31 @@ bool ends_after_call(const semantics::Process& process) {
          block[block.size() - 2] == semantics::next_value(process.stack.back());
 }
 
+// The objects that the kernel names, and those that the pointers stored in them lead to.
+std::set<semantics::ObjectId> objects_in_reach(semantics::Context& context, const semantics::Memory& memory,
+                                               const Dependence& dependence) {
+  constexpr unsigned kPointerBytes = 8;
+  std::vector<semantics::ObjectId> pending;
+  for (semantics::ObjectId id = 1; id < memory.object_count(); ++id) {
+    if (dependence.names(id)) pending.push_back(id);
+  }
+  std::set<semantics::ObjectId> reached(pending.begin(), pending.end());
+  while (!pending.empty()) {
+    const semantics::Object& object = memory[pending.back()];
+    pending.pop_back();
+    const auto follow_pointers = [&](semantics::ByteRange stretch, const semantics::Run* run) {
+      if (run != nullptr) return;
+      for (uint64_t at = stretch.begin - stretch.begin % kPointerBytes; at < stretch.end; at += kPointerBytes) {
+        const semantics::Value address = object.contents.load(context, at, kPointerBytes).value;
+        const semantics::ObjectId target = semantics::pointer_at(context, address).object;
+        if (memory[target].is_live && reached.insert(target).second) pending.push_back(target);
+      }
+    };
+    object.contents.for_each_stretch({0, object.size.value_or(0)}, follow_pointers);
+  }
+  return reached;
+}
+
 }  // namespace
 
 const LaunchProgress* ProgramMachine::unfinished_launch() const {
@@ -144,13 +169,28 @@ void ProgramMachine::prepare_launch(LaunchProgress& progress) {
     progress.touched |= progress.dependence->touches(instruction);
     progress.written |= progress.dependence->writes(instruction);
   }
+  progress.in_reach = objects_in_reach(context_, progress.launch->memory, *progress.dependence);
+}
+
+// The launch was checked on memory as it was at the first spawn.
+bool ProgramMachine::outlives_its_memory(const LaunchProgress& progress) {
+  const semantics::Memory& before = progress.launch->memory;
+  for (semantics::ObjectId id = 1; id < before.object_count(); ++id) {
+    const bool is_used = progress.in_reach.contains(id) && (progress.dependence->region_of(id) & progress.touched) != 0;
+    if (!is_used || !before[id].is_live || memory()[id].is_live) continue;
+    abandon(program_.kernel->range.place(),
+            fmt::format("the life of `{}` ends while work-items may use it; `$waitall` first", before[id].name));
+    return true;
+  }
+  return false;
 }
 
 void ProgramMachine::await_work_item(uint64_t handle) {
   decide_launch();
   LaunchProgress& progress = world_->launch.value().edit();
   if (progress.is_over() || handle != progress.first + progress.awaited) return;
-  if (++progress.awaited == progress.size && !ends_after_call(member().process)) take_results(progress);
+  if (++progress.awaited < progress.size || outlives_its_memory(progress)) return;
+  if (!ends_after_call(member().process)) take_results(progress);
 }
 
 bool ProgramMachine::is_work_item(semantics::Value handle) const {
@@ -189,7 +229,7 @@ void ProgramMachine::check_against_work_items(const semantics::Access& access) {
   }
   if (progress.spawned == 0 || progress.is_over() || progress.kept_by_main.contains(id)) return;
   if ((progress.dependence->region_of(id) & (access.writes ? progress.touched : progress.written)) == 0) return;
-  if (!progress.is_decided && !progress.dependence->names(id)) {
+  if (!progress.is_decided && !progress.in_reach.contains(id)) {
     world_->launch.value().edit().kept_by_main.insert(id);
     return;
   }
@@ -210,6 +250,7 @@ void ProgramMachine::require_settled_launch() {
             "this step is not modelled while work-items run; `$waitall` first");
   } else {
     decide_launch();
+    if (main.state == semantics::Member::State::Finished) outlives_its_memory(*unfinished_launch());
   }
 }
 

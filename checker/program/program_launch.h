@@ -29,6 +29,7 @@ struct LaunchProgress {
   std::shared_ptr<const Dependence> dependence;
   Regions touched = 0;
   Regions written = 0;
+  std::set<semantics::ObjectId> in_reach;      // of the work-items, by name or through pointers in memory
   std::set<semantics::ObjectId> kept_by_main;  // which the work-items therefore cannot see
 
   std::set<semantics::ObjectId> not_computed;  // what this launch, or an earlier one, has left in these objects

@@ -70,6 +70,7 @@ class ProgramMachine final : public Machine {
   void begin_launch();
   void spawn_work_item(const ir::Function& function, std::vector<semantics::Value> arguments);
   void prepare_launch(LaunchProgress& progress);
+  bool outlives_its_memory(const LaunchProgress& progress);  // if so, the run is abandoned
   void decide_launch();
   bool is_work_item(semantics::Value handle) const;
   void await_work_item(uint64_t handle);

@@ -147,6 +147,20 @@ bool FirstValues::surely_starts_at(const Access& access, Term value) {
   return follows(access, terms_.eq(read(access, access.address.offset), value), terms_.truth(true));
 }
 
+// Whether `contents` may be bytes of a word that is free at another value. Preconditions on both would contradict.
+bool FirstValues::should_start_otherwise(const Access& access, Term contents, Term value) {
+  const auto may_touch = [&](const Access* other) {
+    if (other->root != access.root) return false;
+    const Term own = read(*other, other->address.offset);
+    return terms_.node(own).kind != smt::NodeKind::Symbol || !never_overlap(terms_, own, contents);
+  };
+  return std::any_of(words_.begin(), words_.end(), [&](const Word& word) {
+    const uint64_t start = word.protocol == Word::Protocol::Lock ? terms_.range(word.free_value).low : 0;
+    return start != terms_.constant_value(value) && (std::any_of(word.reads.begin(), word.reads.end(), may_touch) ||
+                                                     std::any_of(word.writes.begin(), word.writes.end(), may_touch));
+  });
+}
+
 bool FirstValues::starts_at(const Word& word, const Access& access, Term value) {
   if (!word.initialisers.empty()) return is_initialised_to(word, access, value);
   if (access.region != summary::kGlobalMemory) return false;
@@ -161,14 +175,15 @@ bool FirstValues::starts_at(const Word& word, const Access& access, Term value) 
   if (!infers_ || !is_open) return false;
   const int64_t number = ir::to_signed(terms_.constant_value(value).value_or(0), terms_.width(value));
   for (const Requirement& requirement : requirements_for(access)) {
-    const auto is_stated = [&](const NamedWord& named) {
+    const auto is_left_out = [&](const NamedWord& named) {
       const Term contents = read(access, named.offset);
-      return terms_.node(contents).kind != smt::NodeKind::Symbol || is_spoken_of(terms_, history_.summary, contents);
+      return terms_.node(contents).kind != smt::NodeKind::Symbol || is_spoken_of(terms_, history_.summary, contents) ||
+             should_start_otherwise(access, contents, value);
     };
     Term supposed = terms_.truth(true);
     std::vector<std::string> equations;
     for (const NamedWord& named : requirement) {
-      if (is_stated(named)) continue;
+      if (is_left_out(named)) continue;
       supposed = terms_.both(supposed, terms_.eq(read(access, named.offset), value));
       equations.push_back(fmt::format("{} == {}", named.expression, number));
     }

@@ -8,8 +8,9 @@ namespace clverify::checker::protocols {
 
 class FirstValues {
  public:
-  FirstValues(const History& history, bool infers)
+  FirstValues(const History& history, std::span<const Word> words, bool infers)
       : history_(history),
+        words_(words),
         terms_(history.terms),
         infers_(infers),
         reading_(terms_, history.summary.memory),
@@ -32,11 +33,13 @@ class FirstValues {
   using Requirement = std::vector<NamedWord>;  // that each work-item would speak for in a `__requires` line
 
   bool is_initialised_to(const Word& word, const Access& access, smt::Term value) const;
+  bool should_start_otherwise(const Access& access, smt::Term contents, smt::Term value);
   bool follows(const Access& access, smt::Term claim, smt::Term supposed) const;
   std::vector<Requirement> requirements_for(const Access& access) const;
   smt::Term read(const Access& access, smt::Term offset);
 
   const History& history_;
+  std::span<const Word> words_;
   smt::Terms& terms_;
   bool infers_;
   summary::Summary reading_;  // only notes which contents were used

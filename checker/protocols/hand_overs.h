@@ -8,7 +8,7 @@ namespace clverify::checker::protocols {
 class HandOvers {
  public:
   HandOvers(smt::Solver& solver, const summary::SummarisedLaunch& subject, bool infers)
-      : history_(solver, subject), words_(find_words(history_)), first_values_(history_, infers) {}
+      : history_(solver, subject), words_(find_words(history_)), first_values_(history_, words_, infers) {}
 
   // `conflict` holds whenever `a` by `self` and `b` by the pair's second work-item touch one byte.
   bool order(const Access& a, const Access& b, prover::Pair& pair, std::span<const smt::Term> conflict);

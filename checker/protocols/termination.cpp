@@ -38,7 +38,7 @@ class TerminationProof {
         dependence_(*history_.launch.launch.kernel, &history_.launch.launch),
         loops_(find_wait_loops(dependence_)),
         words_(find_words(history_)),
-        first_values_(history_, settings.infers) {}
+        first_values_(history_, words_, settings.infers) {}
 
   std::optional<Termination> prove() {
     if (!std::all_of(loops_.begin(), loops_.end(), [&](const WaitLoop& loop) { return examine(loop); }))
@@ -74,10 +74,17 @@ class TerminationProof {
         return false;
       waits_.push_back({&loop, &access, &*word});
     }
-    if (waits_.size() == first) return true;  // no work-item of this launch comes to it
+    if (waits_.size() == first) return !may_go_on_for_ever(loop);  // no work-item of this launch polls in it
     const Word& word = *waits_.back().word;
     if (!changes_end_it(rounds, word.free_value, &loop)) return false;
     return word.protocol != Word::Protocol::Lock || ends_on(rounds, loop, word.free_value);
+  }
+
+  bool may_go_on_for_ever(const WaitLoop& loop) const {
+    return std::any_of(summary_.loops.begin(), summary_.loops.end(), [&](const summary::Loop& summarised) {
+      return summarised.place->block == dependence_.flow.loops[loop.loop].header &&
+             terms_.range(summarised.counter).high == UINT64_MAX;
+    });
   }
 
   bool is_polled(const WaitLoop& loop, const ir::Instruction* read) const {
@@ -137,8 +144,7 @@ class TerminationProof {
     const Event end = history_.end_of(wait.poll->loop);
     // Leaving a loop inside the waiting one ends nothing.
     if (end.instruction->block != dependence_.flow.loops[wait.loop->loop].header) return false;
-    return history_.holds_at(
-        end, terms_.both(history_.happened(*wait.poll, end), terms_.negate(condition)));
+    return history_.holds_at(end, terms_.both(history_.happened(*wait.poll, end), terms_.negate(condition)));
   }
 
   bool has_lock_step() const { return settings_.progress == Progress::Device || settings_.progress == Progress::Spec; }
@@ -221,8 +227,8 @@ class TerminationProof {
 
     const ir::ControlFlow& flow = dependence_.flow;
     ir::BlockId block = acquire.access->instruction->block;
-    const uint32_t loop = flow.loop_of[block];
-    if (loop == ir::kNone) return false;
+    // The round is one of the summarised loop, which may have unrolled ones inside it.
+    const uint32_t loop = flow.loop_of[end_of_round.instruction->block];
     while (block != ir::kNone && block != flow.loops[loop].latch && flow.contains(loop, block))
       block = flow.post_dominator[block];
     return block == flow.loops[loop].latch &&

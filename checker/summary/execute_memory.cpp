@@ -78,7 +78,8 @@ Term Executor::read(Access& access) {
   }
   access.is_trusted = true;
   reads_.push_back(access.root);
-  return log_.read({access.root, access.address, access.type, access.guard, false, goal_ == Goal::Values ? 2U : 0U});
+  const bool forwards = goal_ == Goal::Values && means_the_same_to_all(access.type);
+  return log_.read({access.root, access.address, access.type, access.guard, false, forwards ? 2U : 0U});
 }
 
 Symbolic Executor::load(const ir::Instruction& instruction, bool is_needed) {
@@ -171,7 +172,8 @@ Symbolic Executor::async_copy(const ir::Instruction& instruction) {
   for (size_t side = 0; side < 2; ++side) {
     Symbolic pointer = operand(instruction, side);
     const Term stride = operand(instruction, 3 + side).bits;
-    Term size = terms_.mul(count, element);
+    const Term fits = terms_.ule(count, number(UINT64_MAX / instruction.immediate));
+    Term size = terms_.select(fits, terms_.mul(count, element), number(UINT64_MAX));
     if (terms_.constant_value(stride) != 1U) {
       const Term index = unknowns_.variable({"element", 64, {0, terms_.range(count).high}});
       path_.guard = summary_.guards.extend(path_.guard, terms_.ult(index, count));

@@ -209,7 +209,8 @@ Term Executor::collective_value(const ir::Instruction& instruction) {
     rest = terms_.binary(Op::UDiv, rest, extent);
   }
   smt::Substitution to_source = launch_.to_work_item(launch_.self.group, local);
-  return terms_.select(exists, terms_.substitute(operand(instruction, 0).bits, to_source), unknowns_.fresh(info));
+  const Term sent = means_the_same_to_all(instruction.type) ? operand(instruction, 0).bits : unknowns_.fresh(info);
+  return terms_.select(exists, terms_.substitute(sent, to_source), unknowns_.fresh(info));
 }
 
 // `__other` speaks of a second work-item, if there is one.
@@ -273,8 +274,14 @@ Term Executor::to_bits(Symbolic value) {
       terms_.add(terms_.mul(terms_.resize(value.object, 64), number(semantics::address_of_object(1))), value.bits);
   // A null pointer's address is just its offset, which other numbers may equal.
   if (terms_.range(value.object).low != semantics::kNoObject) pointers_.emplace(address, value);
+  const smt::Range objects = terms_.range(value.object);
+  for (uint64_t id = objects.low; id <= objects.high && id < summary_.memory.object_count(); ++id)
+    has_private_addresses_ |= summary_.memory[static_cast<ObjectId>(id)].space == ir::Space::Private;
   return address;
 }
+
+// All work-items share the ids of private objects, so another's private address would pass for the reader's own.
+bool Executor::means_the_same_to_all(Scalar type) const { return !has_private_addresses_ || ir::width_of(type) < 64; }
 
 // A value that was not computed is never chosen.
 Symbolic Executor::choose(Term condition, Symbolic then, Symbolic otherwise) {

@@ -106,6 +106,7 @@ class Executor {
   Symbolic from_value(semantics::Value value, ir::Scalar type);
   Symbolic from_bits(smt::Term bits, ir::Scalar type, unsigned depth = 0);
   smt::Term to_bits(Symbolic value);
+  bool means_the_same_to_all(ir::Scalar type) const;
   Symbolic choose(smt::Term condition, Symbolic then, Symbolic otherwise);
   smt::Term choose_object(smt::Term object, std::span<const semantics::ObjectId> candidates);
   std::vector<Target> targets_of(smt::Term object, const ir::Instruction& user);
@@ -164,6 +165,7 @@ class Executor {
   uint64_t copies_ = 1;  // of the current block, through unrolling
   uint64_t executed_ = 0;
   bool has_atomics_ = false;
+  bool has_private_addresses_ = false;  // as numbers, or in memory
 };
 
 }  // namespace clverify::checker::summary
