@@ -10,17 +10,26 @@ namespace {
 // No identifier has spaces.
 constexpr std::string_view kResultMark = "a kernel's result in";
 
+constexpr unsigned kStoredStretchesSampled = 16;
+
 bool names_result(const std::string& name) { return name.find(kResultMark) != std::string::npos; }
+
+bool has_assertion(const ir::Function& function) {
+  return std::ranges::any_of(function.instructions, [](const ir::Instruction& instruction) {
+    return instruction.op == ir::Op::Check && instruction.as<Kind>() == Kind::Assertion;
+  });
+}
 
 template <class RunTest, class ByteTest>
 bool any_sample(semantics::Context& context, const semantics::Contents& contents, ByteRange range, RunTest of_unknown,
                 ByteTest of_byte) {
   bool is_found = false;
+  unsigned stored = 0;
   contents.for_each_stretch(range, [&](ByteRange stretch, const semantics::Run* run) {
     if (is_found) return;
     if (run != nullptr) {
       is_found = run->holds == semantics::Run::Holds::Unknown && of_unknown(context.unknown(run->source));
-    } else {
+    } else if (stored++ < kStoredStretchesSampled) {
       is_found = of_byte(contents.load(context, stretch.begin, 1).value) ||
                  of_byte(contents.load(context, stretch.end - 1, 1).value);
     }
@@ -42,9 +51,12 @@ bool holds_unknown_values(semantics::Context& context, const semantics::Contents
       [](Value byte) { return byte.is_symbolic; });
 }
 
+KernelResults::KernelResults(semantics::Context& context, const ir::Module& host)
+    : context_(context), has_assertion_(std::ranges::any_of(host.functions, has_assertion)) {}
+
 // A term's operands are older than it is.
 bool KernelResults::are_in(Term term) {
-  if (!may_exist) return false;
+  if (!are_traced_) return false;
   const smt::Terms& terms = context_.terms;
   const auto has_result = [&](Term part) -> bool { return by_term_[static_cast<size_t>(part)]; };
   while (by_term_.size() <= static_cast<size_t>(term)) {
@@ -57,7 +69,7 @@ bool KernelResults::are_in(Term term) {
 
 bool KernelResults::are_in(const semantics::Contents& contents, ByteRange range) {
   const auto is_result = [](const semantics::Unknown& unknown) { return names_result(unknown.name); };
-  return may_exist && any_sample(context_, contents, range, is_result, [&](Value byte) { return are_in(byte); });
+  return are_traced_ && any_sample(context_, contents, range, is_result, [&](Value byte) { return are_in(byte); });
 }
 
 }  // namespace clverify::checker::host

@@ -17,9 +17,10 @@ bool holds_unknown_values(semantics::Context& context, const semantics::Contents
 
 class KernelResults {
  public:
-  explicit KernelResults(semantics::Context& context) : context_(context) {}
+  KernelResults(semantics::Context& context, const ir::Module& host);
 
-  bool may_exist = false;  // until a kernel is launched, every answer is no, at no cost
+  // Until then, and in a host without an `assert`, every answer is no, at no cost.
+  void on_launch() { are_traced_ = has_assertion_; }
 
   bool are_in(Term term);
   bool are_in(Value value) { return value.is_symbolic && are_in(value.term()); }
@@ -30,6 +31,8 @@ class KernelResults {
 
  private:
   semantics::Context& context_;
+  bool has_assertion_;
+  bool are_traced_ = false;
   std::vector<bool> by_term_ = {false};  // from Term::None up to the latest that was asked about
 };
 

@@ -25,7 +25,7 @@ Session::Session(semantics::Context& shared, smt::Solver& shared_solver, const i
       inputs(shared_inputs),
       interpreter(shared, host),
       evidence(shared, shared_solver, asked),
-      results(shared) {
+      results(shared, host) {
   interpreter.observers.push_back(this);
 }
 
@@ -96,7 +96,7 @@ void Session::suspect_rest() {
 
 void Session::report(LaunchReport launch) {
   Outcome& outcome = launch.outcome;
-  results.may_exist = true;
+  results.on_launch();
   for (Finding& finding : std::exchange(outcome.findings, {})) report(std::move(finding));
   std::optional<Kind> open_kind;
   for (auto& [kind, status] : outcome.checks) {
