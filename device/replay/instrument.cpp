@@ -12,6 +12,7 @@
 
 #include "device/replay/driver.h"
 #include "device/replay/opencl_writer.h"
+#include "semantics/collectives.h"
 
 namespace clverify::device {
 namespace {
@@ -109,7 +110,9 @@ class CoroutineWriter final : public OpenClWriter {
   void write_edge(ir::BlockId from, ir::BlockId to) override {
     const bool closes_cycle = to <= from;
     const uint32_t loop = sites_.flow.loop_of[to];
-    if (const std::optional<std::string> counting = sites_.trip_counting(from, to, "me->")) line(*counting);
+    if (loop != ir::kNone && sites_.flow.loops[loop].header == to && sites_.holds_meeting[loop]) {
+      line(fmt::format("me->trips{} {};", loop, from == sites_.flow.loops[loop].latch ? "+= 1" : "= 0"));
+    }
     if (loop != ir::kNone && sites_.flow.loops[loop].preheader == from && sites_.waits_on[loop] != ir::kNone) {
       line("enter_waiting_loop(me);");
     }
@@ -203,6 +206,18 @@ class CoroutineWriter final : public OpenClWriter {
     }
   }
 
+  // A hash of all that the participants must agree on: the trips of the loops round it, and its uniform operands.
+  std::string key_of(const ir::Instruction& meeting) const {
+    std::string key = "0";
+    for (uint32_t loop = sites_.flow.loop_of[meeting.block]; loop != ir::kNone; loop = sites_.flow.loops[loop].parent) {
+      key = fmt::format("mixed({}, me->trips{})", key, loop);
+    }
+    for (const ValueId uniform : semantics::uniform_operands(meeting)) {
+      key = fmt::format("mixed({}, {})", key, value(uniform));
+    }
+    return key;
+  }
+
   void write_meeting(ValueId id) {
     const ir::Instruction& meeting = function_[id];
     const bool is_of_sub_group = meeting.sync.participants == ir::Scope::SubGroup;
@@ -211,8 +226,7 @@ class CoroutineWriter final : public OpenClWriter {
       line(fmt::format("me->board->offered[me->rank] = {};", to_bits(meeting.type, operand(id, 0))));
     }
     if (meeting.op == Op::Barrier && meeting.sync.scope == ir::Scope::Device) write_fence(meeting.sync);
-    const std::string key = sites_.key_of(meeting, "0", "me->", [&](ValueId uniform) { return value(uniform); });
-    line(fmt::format("stand(me, {1}, {2}); me->resume_at = {0}; return; resume{0}:;", id, site, key));
+    line(fmt::format("stand(me, {1}, {2}); me->resume_at = {0}; return; resume{0}:;", id, site, key_of(meeting)));
     if (meeting.op == Op::Barrier) {
       const std::string_view counters = is_of_sub_group ? "sub_group_intervals" : "intervals";
       if (meeting.sync.fences_local) line(fmt::format("++me->{}[kLocalArena];", counters));

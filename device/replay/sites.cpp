@@ -1,10 +1,6 @@
 #include "device/replay/sites.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-
-#include "semantics/collectives.h"
 
 namespace clverify::device {
 
@@ -55,24 +51,6 @@ ir::ValueId Sites::waiting_site_of(ir::BlockId block) const {
     if (waits_on[loop] != ir::kNone) return waits_on[loop];
   }
   return ir::kNone;
-}
-
-std::optional<std::string> Sites::trip_counting(ir::BlockId from, ir::BlockId to, std::string_view prefix) const {
-  const uint32_t loop = flow.loop_of[to];
-  if (loop == ir::kNone || flow.loops[loop].header != to || !holds_meeting[loop]) return std::nullopt;
-  return fmt::format("{}trips{} {};", prefix, loop, from == flow.loops[loop].latch ? "+= 1" : "= 0");
-}
-
-std::string Sites::key_of(const ir::Instruction& meeting, std::string seed, std::string_view prefix,
-                          const std::function<std::string(ir::ValueId)>& spell) const {
-  std::string key = std::move(seed);
-  for (uint32_t loop = flow.loop_of[meeting.block]; loop != ir::kNone; loop = flow.loops[loop].parent) {
-    key = fmt::format("mixed({}, {}trips{})", key, prefix, loop);
-  }
-  for (const ir::ValueId uniform : semantics::uniform_operands(meeting)) {
-    key = fmt::format("mixed({}, {})", key, spell(uniform));
-  }
-  return key;
 }
 
 }  // namespace clverify::device

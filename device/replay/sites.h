@@ -1,9 +1,6 @@
 // What replay needs to know about a kernel's instructions and loops.
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "ir/control_flow.h"
@@ -18,12 +15,6 @@ struct Sites {
 
   // The read that a block's innermost waiting loop waits on, or kNone outside waiting loops.
   ir::ValueId waiting_site_of(ir::BlockId block) const;
-
-  // As C, with a counter `PREFIXtripsN` for each loop that holds a meeting: the statement that counts on an edge, and
-  // the hash, by a function `mixed`, of all that the participants of a meeting must agree on.
-  std::optional<std::string> trip_counting(ir::BlockId from, ir::BlockId to, std::string_view prefix) const;
-  std::string key_of(const ir::Instruction& meeting, std::string seed, std::string_view prefix,
-                     const std::function<std::string(ir::ValueId)>& spell) const;
 
   ir::ControlFlow flow;
   std::vector<ir::ValueId> waits_on;  // by loop: its first read that another work-item may answer, or kNone
