@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "checker/explorer/counted_exit.h"
 #include "checker/explorer/explorer.h"
 #include "ir/fold.h"
 
@@ -37,10 +38,13 @@ class WaitFinder {
       const bool makes_headway = has_headway(index, slice);
       const bool any_load_polls = takes_lock(loop) || !makes_headway;
       const size_t earlier_polls = waiting.polls.size();
-      std::copy_if(slice.values.begin(), slice.values.end(), std::back_inserter(waiting.polls),
-                   [&](ir::ValueId id) { return polls(id) || (any_load_polls && is_shared_load(id)); });
-      const bool is_counted = waiting.polls.size() == earlier_polls && makes_headway;
-      if (is_counted && dependence_.flow.dominates(block, loop.latch)) return std::nullopt;
+      std::copy_if(slice.values.begin(), slice.values.end(), std::back_inserter(waiting.polls), [&](ir::ValueId id) {
+        return polls(id) || tests_low_bits(id, slice) || (any_load_polls && is_shared_load(id));
+      });
+      const bool is_own =
+          waiting.polls.size() == earlier_polls && makes_headway && dependence_.flow.dominates(block, loop.latch);
+      if (is_own && (!takes_lock(loop) || takes_ticket(slice) || is_counted_exit(dependence_, index, exit)))
+        return std::nullopt;
       waiting.exits.push_back(exit);
     }
     if (waiting.polls.empty()) return std::nullopt;
@@ -67,6 +71,21 @@ class WaitFinder {
   bool is_ticket(ir::ValueId id) const {
     return std::binary_search(increments_.begin(), increments_.end(), id) &&
            (dependence_.writes(function_[id]) & exchanged_) == 0;
+  }
+
+  bool takes_ticket(const Slice& exit) const {
+    return std::any_of(exit.values.begin(), exit.values.end(), [&](ir::ValueId id) { return is_ticket(id); });
+  }
+
+  // An even step leaves the low bits of a ticket for others to change.
+  bool tests_low_bits(ir::ValueId id, const Slice& exit) const {
+    if (!is_ticket(id) || ir::constant_of(function_, function_[id].operands[1]).value_or(0) % 2 == 1) return false;
+    return std::any_of(exit.values.begin(), exit.values.end(), [&](ir::ValueId user) {
+      using enum ir::Op;
+      const ir::Instruction& test = function_[user];
+      const bool is_cyclic = test.op == And || test.op == URem || test.op == SRem || test.op == Eq || test.op == Trunc;
+      return is_cyclic && std::find(test.operands.begin(), test.operands.end(), id) != test.operands.end();
+    });
   }
 
   bool polls(ir::ValueId id) const {
