@@ -199,6 +199,7 @@ void Contents::prefetch(uint64_t offset) const {
   if (page == nullptr || at >= page->length) return;
   __builtin_prefetch(&page->bytes[at], 1);
   __builtin_prefetch(&page->marks[at], 1);
+  asm volatile("");  // or GCC finds that this function has no effect, and drops its calls
 }
 
 void Contents::store(uint64_t offset, unsigned size, Value value, Tag tag) {

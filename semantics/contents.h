@@ -46,7 +46,7 @@ struct Loaded {
 
 class Contents {
  public:
-  static constexpr uint64_t kPageBytes = 1024;
+  static constexpr uint64_t kPageBytes = 4096;
 
   Contents() = default;  // all zero
   explicit Contents(Run background) : base_(std::move(background)) {}

@@ -6,6 +6,7 @@ namespace {
 template <class T, size_t kSize>
 const T* find_element(const PageTable<std::array<T, kSize>>& table, uint64_t index) {
   const std::array<T, kSize>* page = table.find(index / kSize);
+  __builtin_prefetch(page);  // an edit follows, and reads the count of owners that lies here
   return page == nullptr ? nullptr : &(*page)[index % kSize];
 }
 

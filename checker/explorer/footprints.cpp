@@ -5,8 +5,17 @@
 
 namespace clverify::checker {
 
+// Scattered accesses miss the cache. Marked many at a time, they wait for it together.
 void FootprintRecorder::ByteSet::add(uint64_t offset, uint64_t size) {
-  while (size > 0) {
+  constexpr size_t kMostRecent = 64;
+  recent_.push_back({offset, offset + size});
+  if (recent_.size() < kMostRecent) return;
+  for (const semantics::ByteRange bytes : recent_) mark(bytes);
+  recent_.clear();
+}
+
+void FootprintRecorder::ByteSet::mark(semantics::ByteRange bytes) {
+  for (uint64_t offset = bytes.begin, size = bytes.size(); size > 0;) {
     const uint64_t word = offset / 64;
     const uint64_t count = std::min(size, 64 - offset % 64);
     pages_.edit(word / kWordsInPage)[word % kWordsInPage] |= ir::mask_of(static_cast<unsigned>(count)) << offset % 64;
@@ -16,10 +25,12 @@ void FootprintRecorder::ByteSet::add(uint64_t offset, uint64_t size) {
 }
 
 std::vector<semantics::ByteRange> FootprintRecorder::ByteSet::ranges() const {
+  ByteSet whole = *this;
+  for (const semantics::ByteRange bytes : recent_) whole.mark(bytes);
   std::vector<semantics::ByteRange> ranges;
-  for (const uint64_t number : pages_.numbers()) {
+  for (const uint64_t number : whole.pages_.numbers()) {
     uint64_t base = number * kWordsInPage * 64;
-    for (uint64_t bits : *pages_.find(number)) {
+    for (uint64_t bits : *whole.pages_.find(number)) {
       while (bits != 0) {
         const unsigned first = std::countr_zero(bits);
         const unsigned end = first + std::countr_one(bits >> first);

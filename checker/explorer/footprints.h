@@ -23,8 +23,11 @@ class FootprintRecorder {
     std::vector<semantics::ByteRange> ranges() const;
 
    private:
+    void mark(semantics::ByteRange bytes);
+
     static constexpr uint64_t kWordsInPage = 512;
     PageTable<std::array<uint64_t, kWordsInPage>> pages_;  // a bit for each byte
+    std::vector<semantics::ByteRange> recent_;             // not yet in the pages
   };
 
   struct Touched {
