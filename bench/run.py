@@ -49,7 +49,7 @@ class Bench:
                 shutil.copyfile(folder / kernel, self.scratch / opened_as)
             theirs = measure(["oclgrind", "--data-races", "./host", *argv], self.scratch)
             yield [name, VERDICTS[ours.status], f"{ours.cpu_ms:.0f}", f"{ours.rss_mb:.0f}", f"{theirs.cpu_ms:.0f}",
-                   f"{theirs.rss_mb:.0f}", f"{theirs.cpu_ms / ours.cpu_ms:.0f}"]
+                   f"{theirs.rss_mb:.0f}", f"{theirs.cpu_ms / ours.cpu_ms:.1f}"]
 
     def launch_size(self) -> Iterator[Row]:
         yield ["Kernel", "Verdicts", "2^10 work-items, ms", "2^30 work-items, ms"]
