@@ -50,8 +50,8 @@ class Inference {
   Liveliness liveliness_;
   Proposals chosen_;  // each at its strongest level
   summary::Detail detail_ = summary::Detail::Addresses;
-  prover::Proof proof_;  // from `chosen_`, while weakening
-  size_t questions_ = 0;  // asked while weakening
+  prover::Proof proof_;    // from `chosen_`, while weakening
+  size_t questions_ = 0;   // asked while weakening
   size_t term_limit_ = 0;  // weakening stops when the table of terms has grown to this
 };
 

@@ -19,8 +19,9 @@ inline std::string run_natively(const std::string& source, const std::string& la
   const std::filesystem::path folder = std::filesystem::path(testing::TempDir()) / fmt::format("native-{}", getpid());
   std::filesystem::create_directories(folder);
   std::ofstream(folder / "source") << source;
-  const std::string command = fmt::format("cd '{}' && {} -w -Wno-packed-bitfield-compat -fwrapv -x {} source -o program -lm && ./program > output",
-                                          folder.string(), language == "c" ? "gcc" : "g++", language);
+  const std::string command = fmt::format(
+      "cd '{}' && {} -w -Wno-packed-bitfield-compat -fwrapv -x {} source -o program -lm && ./program > output",
+      folder.string(), language == "c" ? "gcc" : "g++", language);
   EXPECT_EQ(std::system(command.c_str()), 0);
   std::string output = std::filesystem::exists(folder / "output") ? read_file(folder / "output") : "";
   std::filesystem::remove_all(folder);
