@@ -23,7 +23,7 @@ _clverify_install_output(clverify ${CMAKE_INSTALL_DATADIR}/bash-completion/compl
 _clverify_install_output(_clverify ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions completions zsh)
 _clverify_install_output(clverify.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d completions fish)
 
-write_basic_package_version_file(clverify-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+write_basic_package_version_file(clverify-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(EXPORT clverify-targets NAMESPACE clverify:: DESTINATION lib/cmake/clverify)
 install(FILES cmake/clverify-config.cmake ${PROJECT_BINARY_DIR}/clverify-config-version.cmake
         DESTINATION lib/cmake/clverify)
