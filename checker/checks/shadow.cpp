@@ -70,14 +70,16 @@ void Shadow::summarise(semantics::ObjectId object, uint64_t cell, const Record& 
 void Shadow::forget_object(semantics::ObjectId object) {
   const auto found = objects_.find(object);
   if (found == objects_.end()) return;
-  const auto& serials = found->second->serials;
-  for (const uint64_t page : is_summarised_ ? serials.numbers() : std::vector<uint64_t>()) {
-    uint64_t cell = page * serials.find(page)->size();
-    for (const uint32_t serial : *serials.find(page)) {
-      Records dropped;
-      if (serial != 0) read(object, cell, dropped);
-      for (const Record& record : dropped) summarise(object, cell, record, false);
-      ++cell;
+  if (is_summarised_) {
+    const auto& serials = found->second->serials;
+    for (const uint64_t page : serials.numbers()) {
+      uint64_t cell = page * serials.find(page)->size();
+      for (const uint32_t serial : *serials.find(page)) {
+        Records dropped;
+        if (serial != 0) read(object, cell, dropped);
+        for (const Record& record : dropped) summarise(object, cell, record, false);
+        ++cell;
+      }
     }
   }
   objects_.erase(found);

@@ -30,20 +30,21 @@ class WaitFinder {
 
   std::optional<WaitLoop> examine(uint32_t index) const {
     const ir::Loop& loop = dependence_.flow.loops[index];
+    const bool has_poll = takes_lock(loop);
     WaitLoop waiting{index};
     for (const ir::BlockId block : loop.blocks) {
       if (!dependence_.is_exit(index, block)) continue;
       const ir::ValueId exit = dependence_.terminator(block);
       const Slice slice = dependence_.slice(std::array{exit}, {.loop = index});
       const bool makes_headway = has_headway(index, slice);
-      const bool any_load_polls = takes_lock(loop) || !makes_headway;
+      const bool any_load_polls = has_poll || !makes_headway;
       const size_t earlier_polls = waiting.polls.size();
       std::copy_if(slice.values.begin(), slice.values.end(), std::back_inserter(waiting.polls), [&](ir::ValueId id) {
         return polls(id) || tests_low_bits(id, slice) || (any_load_polls && is_shared_load(id));
       });
       const bool is_own =
           waiting.polls.size() == earlier_polls && makes_headway && dependence_.flow.dominates(block, loop.latch);
-      if (is_own && (!takes_lock(loop) || takes_ticket(slice) || is_counted_exit(dependence_, index, exit)))
+      if (is_own && (!has_poll || takes_ticket(slice) || is_counted_exit(dependence_, index, exit)))
         return std::nullopt;
       waiting.exits.push_back(exit);
     }

@@ -1,6 +1,5 @@
 // Reads a .clverify.toml, a baseline, a compilation database or a device profile, as the input's first line says.
 #include "cli/inputs.h"
-#include "cli/worker.h"
 #include "models/opencl/device.h"
 #include "report/baseline.h"
 #include "support/error.h"
@@ -35,11 +34,5 @@ void read_configuration(const NamedText& file) {
 }  // namespace clverify::fuzz
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using namespace clverify;
-  cli::enlarge_stack();
-  try {
-    fuzz::read_configuration(fuzz::NamedText(fuzz::text_of(data, size)));
-  } catch (const LocatedError&) {
-  }
-  return 0;
+  return clverify::fuzz::try_named_text(clverify::fuzz::read_configuration, data, size);
 }

@@ -1,5 +1,4 @@
 // Preprocesses, parses and lowers a source file, whose name is the input's first line. What compiles must be sound IR.
-#include "cli/worker.h"
 #include "frontend/frontend.h"
 #include "ir/passes.h"
 #include "tests/fuzz/target.h"
@@ -26,11 +25,5 @@ void compile_source(const NamedText& file) {
 }  // namespace clverify::fuzz
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using namespace clverify;
-  cli::enlarge_stack();
-  try {
-    fuzz::compile_source(fuzz::NamedText(fuzz::text_of(data, size)));
-  } catch (const LocatedError&) {
-  }
-  return 0;
+  return clverify::fuzz::try_named_text(clverify::fuzz::compile_source, data, size);
 }

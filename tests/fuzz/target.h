@@ -10,6 +10,9 @@
 #include <string>
 #include <string_view>
 
+#include "cli/worker.h"
+#include "support/error.h"
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);
 
 namespace clverify::fuzz {
@@ -44,5 +47,15 @@ class Scratch {
   const std::filesystem::path folder =
       std::filesystem::temp_directory_path() / ("clverify-fuzz-" + std::to_string(getpid()));
 };
+
+// An error that blames the input is no fault.
+inline int try_named_text(void (*read)(const NamedText&), const uint8_t* data, size_t size) {
+  cli::enlarge_stack();
+  try {
+    read(NamedText(text_of(data, size)));
+  } catch (const LocatedError&) {
+  }
+  return 0;
+}
 
 }  // namespace clverify::fuzz
